@@ -1,0 +1,113 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"clawx/acp/model"
+)
+
+// Chats is the list of chats and their workspaces.
+type Chats interface {
+	// List returns the last known list, even before the Gateway is up.
+	List() ChatList
+	Rename(ctx context.Context, key, label string) error
+	// Delete removes a chat, or clears it if it is an agent's main one.
+	Delete(ctx context.Context, key string) error
+	Pin(ctx context.Context, key string, pinned bool) error
+	Archive(ctx context.Context, key string, archived bool) error
+	// NameWorkspace gives a folder a display name; "" removes it.
+	NameWorkspace(path, name string)
+	// Skills lists an agent's enabled skills.
+	Skills(ctx context.Context, agentID string) ([]Skill, error)
+}
+
+// ChatList is what the sidebar shows.
+type ChatList struct {
+	// Chats has pinned ones first, then the newest activity first. Archived ones are included.
+	Chats []Chat
+	// Workspaces has the default first, then recent folders and those of chats in natural order.
+	Workspaces []Workspace
+	// Agents has the default first.
+	Agents []Agent
+}
+
+// Chat is one row of the list.
+type Chat struct {
+	Key, Title, AgentID string
+	// Channel is "" unless the chat came from one.
+	Channel string
+	// Workspace is the Path of one of the list's Workspaces.
+	Workspace string
+	Updated   time.Time
+	// Main marks an agent's main chat, which can be cleared but not deleted.
+	Main             bool
+	Busy, Unread     bool
+	Pinned, Archived bool
+	// Asking is true while a permission request waits in the chat.
+	Asking bool
+}
+
+// Workspace is a folder that chats work in.
+type Workspace struct {
+	// Name is the user's name for the folder, else its last element.
+	Path, Name       string
+	Default, Missing bool
+}
+
+// Agent is an agent that can be chatted with.
+type Agent struct {
+	ID, Name string
+}
+
+// Skill is something that "/name" invokes.
+type Skill struct {
+	Name, Description string
+}
+
+// Conversations opens chats and talks in them. Keys are session keys.
+type Conversations interface {
+	// New makes an unsent chat and returns its key. An empty agent or workspace means the default.
+	New(agentID, workspace string) (key string)
+	// MainKey returns the key of an agent's main chat.
+	MainKey(agentID string) string
+	// Open marks the chat as the one on screen ("" for none) and loads it unless it is in memory.
+	// With the Gateway down, the load waits for it.
+	Open(key string)
+	// Last returns the chat that was last open, in this run or the one before, or "".
+	Last() string
+	// Reload repeats a failed load.
+	Reload(key string)
+	// LoadOlder extends a timeline that has older messages.
+	LoadOlder(key string)
+	Get(key string) Conversation
+	// SetWorkspace moves an unsent chat to another folder.
+	SetWorkspace(ctx context.Context, key, path string) error
+	// Send shows the message at once and clears the draft; the turn waits for the Gateway if need
+	// be. The channel delivers the turn once it has ended, and may be ignored.
+	Send(key, text string) (<-chan *model.Turn, error)
+	Stop(key string)
+	// Running counts the turns that have not ended, in all chats.
+	Running() int
+	Answer(key, permissionID string, answer model.Answer)
+	SetOption(ctx context.Context, key, optionID, value string) error
+	Draft(key string) string
+	// SetDraft keeps the text across a quit or a crash.
+	SetDraft(key, text string)
+}
+
+// Conversation is the state of one chat.
+type Conversation struct {
+	Key, AgentID, Workspace string
+	// Unsent is true until the first message; only then can Workspace change.
+	Unsent bool
+	// Loading is true while history is awaited.
+	Loading bool
+	// Err is why the last load failed. Timeline keeps what it had.
+	Err *Error
+	// Timeline is never nil.
+	Timeline *model.Timeline
+}
+
+// CodeWorkspaceMissing means that a chat's folder is gone. Detail is its path.
+const CodeWorkspaceMissing Code = "workspace-missing"

@@ -1,0 +1,26 @@
+package api
+
+// Preferences keeps the user's choices about the app itself.
+type Preferences interface {
+	Get() Prefs
+	// Update applies change at once and stores the result in the background.
+	Update(change func(*Prefs))
+}
+
+// Prefs is stored as JSON. The zero value of each field is its default.
+type Prefs struct {
+	// Theme is "light", "dark", or "" for the system's.
+	Theme string `json:"theme,omitempty"`
+	// Language is "en", "zh", "ja", "ru", or "" for the system's.
+	Language string `json:"language,omitempty"`
+	// ZoomSteps counts presses of zoom in, less those of zoom out.
+	ZoomSteps        int     `json:"zoomSteps,omitempty"`
+	WizardSkipped    bool    `json:"wizardSkipped,omitempty"`
+	CtrlEnterSends   bool    `json:"ctrlEnterSends,omitempty"`
+	SidebarCollapsed bool    `json:"sidebarCollapsed,omitempty"`
+	SidebarWidth     float32 `json:"sidebarWidth,omitempty"`
+	WindowWidth      float32 `json:"windowWidth,omitempty"`
+	WindowHeight     float32 `json:"windowHeight,omitempty"`
+	// BridgeCommand replaces "clawx acp" with another ACP agent: a program and its arguments.
+	BridgeCommand []string `json:"bridgeCommand,omitempty"`
+}
