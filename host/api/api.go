@@ -32,6 +32,10 @@ type Desktop interface {
 	Folders(ctx context.Context, dir string) (FolderList, error)
 	// FetchImage downloads an http(s) image that the user clicked.
 	FetchImage(ctx context.Context, url string) ([]byte, error)
+	// Notify shows a system notification. Title and body stay plain text.
+	Notify(ctx context.Context, title, body string) error
+	// HasTray reports whether the desktop would show a tray icon now.
+	HasTray(ctx context.Context) bool
 }
 
 // FolderList is one level of the file system.

@@ -1,0 +1,50 @@
+package desktop
+
+import (
+	"context"
+	"html"
+	"net/url"
+	"slices"
+
+	"github.com/godbus/dbus/v5"
+	"github.com/rymdport/portal/filechooser"
+)
+
+const opener = "xdg-open"
+
+func chooseFolder(_ context.Context, title string) (string, error) {
+	chosen, err := filechooser.OpenFile("", title, &filechooser.OpenFileOptions{Directory: true})
+	if err != nil || len(chosen) == 0 {
+		return "", err
+	}
+	link, err := url.Parse(chosen[0])
+	if err != nil {
+		return "", err
+	}
+	return link.Path, nil
+}
+
+func notify(ctx context.Context, title, body string) error {
+	bus, err := dbus.SessionBus()
+	if err != nil {
+		return err
+	}
+	const service = "org.freedesktop.Notifications"
+	server := bus.Object(service, "/org/freedesktop/Notifications")
+	var capabilities []string
+	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&capabilities); err != nil {
+		return err
+	}
+	if slices.Contains(capabilities, "body-markup") {
+		body = html.EscapeString(body)
+	}
+	return server.CallWithContext(ctx, service+".Notify", 0,
+		"ClawX", uint32(0), "clawx", title, body, []string{}, map[string]dbus.Variant{}, int32(-1)).Err
+}
+
+func hasTray(ctx context.Context) bool {
+	bus, err := dbus.SessionBus()
+	var owned bool
+	return err == nil && bus.BusObject().
+		CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&owned) == nil && owned
+}
