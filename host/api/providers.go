@@ -70,6 +70,20 @@ const (
 	FieldModel     Field = "model"
 )
 
+// The causes for which a ProviderForm is refused.
+const (
+	CodeRequired       Code = "required"
+	CodeBadCharacter   Code = "bad-character"
+	CodeTooLong        Code = "too-long"
+	CodeBadURL         Code = "bad-url"
+	CodeKeyRefused     Code = "key-refused"
+	CodeWrongAddress   Code = "wrong-address"
+	CodeUnknownModel   Code = "unknown-model"
+	CodeNoConnection   Code = "no-connection"
+	CodeCheckFailed    Code = "check-failed"
+	CodeAccountMissing Code = "account-missing"
+)
+
 // Account is a configured provider.
 type Account struct {
 	// ID is the provider's key in OpenClaw's config.
@@ -82,6 +96,9 @@ type Account struct {
 	HasKey    bool
 	MaskedKey string
 	Default   bool
+	// KeyOnGateway is set when the key is not in this computer's store but with an attached
+	// Gateway, which keeps it in plain text. Say so: "providers.key-on-gateway".
+	KeyOnGateway bool
 	// RateLimited is set by Save when the key was good but the provider was limiting it.
 	RateLimited bool
 }
