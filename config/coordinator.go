@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -22,7 +21,8 @@ import (
 // timeout bounds one read or change, with its wait in the queue.
 const timeout = 2 * time.Minute
 
-// The ways in which a change can be refused, beyond a *SyntaxError and an *InvalidError.
+// The ways in which a change can be refused, beyond a *SyntaxError and a
+// *gateway.InvalidConfigError.
 var (
 	ErrConflict = errors.New("something else keeps changing the config")
 	ErrDetached = errors.New("the attached Gateway is not connected")
@@ -31,17 +31,6 @@ var (
 	// ErrNotApplied leaves the change saved.
 	ErrNotApplied = errors.New("the Gateway has saved the config but has not applied it")
 )
-
-// InvalidError lists what OpenClaw finds wrong with a config.
-type InvalidError struct{ Issues []gateway.Issue }
-
-func (e *InvalidError) Error() string {
-	lines := make([]string, len(e.Issues))
-	for i, issue := range e.Issues {
-		lines[i] = strings.TrimPrefix(issue.Path+": "+issue.Message, ": ")
-	}
-	return strings.Join(lines, "\n")
-}
 
 // A Change edits the config in place. It may be run more than once, so it has no other effect.
 type Change func(Doc) error

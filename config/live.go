@@ -33,7 +33,7 @@ type snapshot struct {
 // fetchValid refuses the snapshot of a broken file, which the Gateway reports as an empty config.
 func fetchValid(ctx context.Context, conn gateway.Caller) (current snapshot, err error) {
 	if err = conn.Call(ctx, "config.get", struct{}{}, &current); err == nil && !current.Valid {
-		err = &InvalidError{current.Issues}
+		err = &gateway.InvalidConfigError{Issues: current.Issues}
 	}
 	return current, err
 }
@@ -108,7 +108,7 @@ func send(ctx context.Context, conn gateway.Caller, before snapshot, after Doc) 
 			return ErrConflict
 		}
 		if issues := refusal.Details().Issues; len(issues) > 0 {
-			return &InvalidError{issues}
+			return &gateway.InvalidConfigError{Issues: issues}
 		}
 	}
 	return err

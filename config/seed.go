@@ -8,6 +8,9 @@ import (
 // TokenID is the secret that opens the managed Gateway.
 const TokenID = "gateway/token"
 
+// NoKey is written as the key of a provider that wants none, since OpenClaw insists on one.
+const NoKey = "ollama-local"
+
 // resolverName is the app's entry in secrets.providers.
 const resolverName = "clawx"
 

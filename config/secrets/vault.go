@@ -89,6 +89,16 @@ func (v *Vault) Close() {
 // Settled is closed once the first attempt to load has ended, well or not.
 func (v *Vault) Settled() <-chan struct{} { return v.settled }
 
+// Loading reports whether that attempt is still under way, as it is during an unlock prompt.
+func (v *Vault) Loading() bool {
+	select {
+	case <-v.settled:
+		return false
+	default:
+		return true
+	}
+}
+
 // Kind returns the store in use, or "" while there is none.
 func (v *Vault) Kind() Kind {
 	v.mu.Lock()

@@ -26,16 +26,11 @@ const (
 	orphanGrace     = 5 * time.Second
 )
 
-// The reasons for which a Gateway refuses to start, beyond a *ConfigError.
+// The reasons for which a Gateway refuses to start, beyond a *gateway.InvalidConfigError.
 var (
 	ErrStateHeld  = errors.New("another Gateway is using this profile's state folder")
 	ErrNewerState = errors.New("a newer OpenClaw has used this profile's state folder")
 )
-
-// ConfigError means that the Gateway will not start on its config.
-type ConfigError struct{ Issues []gateway.Issue }
-
-func (e *ConfigError) Error() string { return fmt.Sprint("the config is invalid: ", e.Issues) }
 
 // ExitError means that the Gateway exited by itself.
 type ExitError struct {
@@ -53,6 +48,8 @@ type Launcher struct {
 	Record string
 	// Path is the PATH for the Gateway and the commands of its agents.
 	Path string
+	// Config is the text of the config. The Gateway inherits only the API keys that it names.
+	Config string
 	// Output is given each line that the Gateway writes.
 	Output func(line string)
 }
@@ -109,16 +106,23 @@ func (l Launcher) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(l.Runtime.Node.Path, append([]string{l.Runtime.Entry}, args...)...)
 	cmd.Dir = l.StateDir
 	direct := strings.Trim(strings.Join([]string{os.Getenv("no_proxy"), os.Getenv("NO_PROXY"), "localhost,127.0.0.1,::1,[::1]"}, ","), ",")
-	cmd.Env = append(l.Runtime.Node.Env(l.Path),
+	cmd.Env = append(slices.DeleteFunc(l.Runtime.Node.Env(l.Path), l.withholds),
 		"OPENCLAW_STATE_DIR="+l.StateDir,
 		"OPENCLAW_NO_RESPAWN=1",
 		"OPENCLAW_SUPERVISOR_MODE=external",
 		"OPENCLAW_DISABLE_BONJOUR=1",
 		"OPENCLAW_NO_AUTO_UPDATE=1",
+		"OPENCLAW_OFFLINE=1", // no unpinned downloads of helper programs
 		"OPENCLAW_EXEC_SHELL_SNAPSHOT=0",
 		"NO_PROXY="+direct, "no_proxy="+direct,
 	)
 	return cmd
+}
+
+// withholds keeps back a key that OpenClaw would spend unasked, and any agent's command could read.
+func (l Launcher) withholds(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return strings.HasSuffix(name, "_API_KEY") && !strings.Contains(l.Config, name)
 }
 
 type process struct {
@@ -148,7 +152,7 @@ func (p *process) Cause(ctx context.Context) error {
 	}
 	// One exit code stands for three causes, and the message for a held lock misleads.
 	if issues := p.launcher.validate(ctx); len(issues) > 0 {
-		return Permanent(&ConfigError{issues})
+		return Permanent(&gateway.InvalidConfigError{Issues: issues})
 	}
 	if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "newer") && strings.Contains(line, "schema") }) {
 		return Permanent(ErrNewerState)

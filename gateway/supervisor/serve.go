@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -14,7 +15,8 @@ const (
 	probeAtMiss   = 3
 	recoverAtMiss = 4
 	probeTimeout  = 5 * time.Second
-	abortTimeout  = 5 * time.Second
+	// farewellTimeout bounds the last calls before a deliberate stop.
+	farewellTimeout = 5 * time.Second
 )
 
 // serve uses a connection for as long as it lasts, and returns why it ended.
@@ -96,18 +98,22 @@ func (r *run) becomeReady(link *Link) {
 func (r *run) disconnected(ctx context.Context, conn *gateway.Conn, cause error) {
 	r.link = nil
 	r.status.Ready, r.status.ConnectedAt, r.status.Misses = false, time.Time{}, 0
-	if stopping := ctx.Err() != nil; stopping || cause == errRestart { //nolint:errorlint // never wrapped
-		r.report()
-		if r.process != nil {
-			r.abortRuns(context.WithoutCancel(ctx), conn)
-		}
+	if ctx.Err() == nil && !errors.Is(cause, errRestart) {
+		return
 	}
+	r.report()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellTimeout)
+	defer cancel()
+	var aborting sync.WaitGroup
+	if r.process != nil {
+		aborting.Go(func() { r.abortRuns(ctx, conn) })
+	}
+	r.Finish(ctx)
+	aborting.Wait()
 }
 
 // abortRuns ends the agents' work, for which a Gateway that is told to stop would wait minutes.
 func (r *run) abortRuns(ctx context.Context, conn *gateway.Conn) {
-	ctx, cancel := context.WithTimeout(ctx, abortTimeout)
-	defer cancel()
 	var list struct {
 		Sessions []struct {
 			Key          string

@@ -6,7 +6,7 @@
 //   - After that, an exit, a closed socket or a fourth missed heartbeat is followed by up to 10
 //     attempts, with waits of 1 s doubling to 30 s. Five minutes of readiness clear the count.
 //   - A Gateway that says it is booting, draining or reloading is alive, and costs nothing.
-//   - A failure that another try cannot mend ends in Failed at once.
+//   - A failure that another try cannot mend ends the run at once.
 //
 // An attached Gateway has no process here, so only its socket is ever replaced.
 package supervisor
@@ -22,16 +22,14 @@ import (
 	"clawx/gateway"
 )
 
-// State is where the Gateway is in its life.
+// State is where the Gateway is during a Run.
 type State string
 
 // The states.
 const (
-	Stopped      State = "stopped"
 	Starting     State = "starting"
 	Running      State = "running"
 	Reconnecting State = "reconnecting"
-	Failed       State = "error"
 )
 
 // Status describes the Gateway. Running is not yet Ready.
@@ -83,6 +81,8 @@ type Options struct {
 	OnStatus func(Status, *Link)
 	// Prepare runs between Running and Ready.
 	Prepare func(*Link)
+	// Finish runs before a deliberate stop closes the connection, for calls that must not be cut.
+	Finish  func(context.Context)
 	OnEvent func(gateway.Event)
 }
 
@@ -115,8 +115,7 @@ func New(options Options) *Supervisor {
 }
 
 // Run supervises target with a fresh budget, until ctx ends or the budget is spent. By the time it
-// returns the process has gone. It returns nil after a stop, and otherwise the last failure; it
-// reports neither Stopped nor Failed itself, so that its caller can tidy up first.
+// returns the process has gone. It returns nil after a stop, and otherwise the last failure.
 func (s *Supervisor) Run(ctx context.Context, target Target) error {
 	r := &run{Options: s.options, target: target, restarts: make(chan struct{}, 1)}
 	s.mu.Lock()
