@@ -1,0 +1,12 @@
+//go:build unix
+
+package runtime
+
+import (
+	"os"
+	"syscall"
+)
+
+func isOwnAndPrivate(info os.FileInfo) bool {
+	return int(info.Sys().(*syscall.Stat_t).Uid) == os.Getuid() && info.Mode().Perm()&0o022 == 0
+}
