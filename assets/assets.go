@@ -3,7 +3,12 @@ package assets
 
 import "embed"
 
-// Icons holds the Lucide icons as icons/<name>.svg.
+// AppIcon is the icon of the window and the tray, as a PNG.
+//
+//go:embed app/icon.png
+var AppIcon []byte
+
+// Icons holds the icons as icons/<name>.svg.
 //
 //go:embed icons/*.svg
 var Icons embed.FS

@@ -14,8 +14,9 @@ type Prefs struct {
 	// Language is "en", "zh", "ja", "ru", or "" for the system's.
 	Language string `json:"language,omitempty"`
 	// ZoomSteps counts presses of zoom in, less those of zoom out.
-	ZoomSteps        int     `json:"zoomSteps,omitempty"`
-	WizardSkipped    bool    `json:"wizardSkipped,omitempty"`
+	ZoomSteps int `json:"zoomSteps,omitempty"`
+	// WizardDone is set once the first-run wizard was finished or skipped, or proved needless.
+	WizardDone       bool    `json:"wizardDone,omitempty"`
 	CtrlEnterSends   bool    `json:"ctrlEnterSends,omitempty"`
 	SidebarCollapsed bool    `json:"sidebarCollapsed,omitempty"`
 	SidebarWidth     float32 `json:"sidebarWidth,omitempty"`

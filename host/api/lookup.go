@@ -1,0 +1,19 @@
+package api
+
+import "slices"
+
+// Chat returns the chat with that key, or the zero Chat.
+func (l ChatList) Chat(key string) Chat {
+	if i := slices.IndexFunc(l.Chats, func(c Chat) bool { return c.Key == key }); i >= 0 {
+		return l.Chats[i]
+	}
+	return Chat{}
+}
+
+// AgentName returns what to call an agent.
+func (l ChatList) AgentName(id string) string {
+	if i := slices.IndexFunc(l.Agents, func(a Agent) bool { return a.ID == id && a.Name != "" }); i >= 0 {
+		return l.Agents[i].Name
+	}
+	return id
+}
