@@ -49,6 +49,7 @@ type request struct {
 // Conn is an authenticated connection. It is safe for concurrent use, and must be closed.
 type Conn struct {
 	ws     *websocket.Conn
+	opts   Options
 	hello  Hello
 	events *eventQueue
 	// life ends when the socket does, with a *ClosedError as its cause.
@@ -62,8 +63,8 @@ type Conn struct {
 	lastInbound time.Time
 }
 
-func newConn(ws *websocket.Conn, hello Hello) *Conn {
-	c := &Conn{ws: ws, hello: hello, events: newEventQueue(), pending: map[string]chan<- *frame{}, lastInbound: time.Now()}
+func newConn(ws *websocket.Conn, opts Options, hello Hello) *Conn {
+	c := &Conn{ws: ws, opts: opts, hello: hello, events: newEventQueue(), pending: map[string]chan<- *frame{}, lastInbound: time.Now()}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	c.workers.Go(c.read)
 	c.workers.Go(c.events.deliver)

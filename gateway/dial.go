@@ -74,7 +74,7 @@ func Dial(ctx context.Context, opts Options) (*Conn, error) {
 		_ = ws.CloseNow()
 		return nil, err
 	}
-	return newConn(ws, hello), nil
+	return newConn(ws, opts, hello), nil
 }
 
 // ParseURL returns a Gateway's address in its ws:// or wss:// form, or ErrBadURL or ErrInsecure.
@@ -99,18 +99,8 @@ func open(ctx context.Context, opts Options) (*websocket.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport := &http.Transport{TLSClientConfig: opts.TLS, DialContext: opts.DialContext}
-	defer transport.CloseIdleConnections()
-	if !opts.Local() {
-		if transport.Proxy = opts.Proxy; opts.Proxy == nil {
-			transport.Proxy = http.ProxyFromEnvironment
-		}
-	}
-	client := &http.Client{
-		Transport: transport,
-		// A redirect could lead the token to another host, or off TLS.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
+	client := opts.httpClient()
+	defer client.CloseIdleConnections()
 	ws, response, err := websocket.Dial(ctx, u.String(), &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the library owns the body
 	switch {
 	case err == nil:
@@ -121,6 +111,20 @@ func open(ctx context.Context, opts Options) (*websocket.Conn, error) {
 		return nil, &Error{Code: CodeUnavailable, Message: "the Gateway's address answered " + response.Status}
 	}
 	return nil, fmt.Errorf("%w: it answered %s", ErrNotGateway, response.Status)
+}
+
+func (o Options) httpClient() *http.Client {
+	transport := &http.Transport{TLSClientConfig: o.TLS, DialContext: o.DialContext}
+	if !o.Local() {
+		if transport.Proxy = o.Proxy; o.Proxy == nil {
+			transport.Proxy = http.ProxyFromEnvironment
+		}
+	}
+	return &http.Client{
+		Transport: transport,
+		// A redirect could lead the token to another host, or off TLS.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 func isLoopback(host string) bool {

@@ -66,6 +66,12 @@ func SeedConfig(stateDir string, more ...string) (port int, err error) {
 	return port, writeFile(filepath.Join(stateDir, "openclaw.json"), config)
 }
 
+// LimitRetries makes the main agent give up on a failing provider after n retries. Left alone, it
+// keeps trying for over two minutes.
+func LimitRetries(stateDir string, n int) error {
+	return writeFile(filepath.Join(stateDir, "agents", "main", "agent", "settings.json"), object{"retry": object{"provider": object{"maxRetries": n}}})
+}
+
 func merge(into, patch object) {
 	for key, value := range patch {
 		inner, isObject := value.(object)

@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -63,7 +64,7 @@ func (m *Model) Close() {
 }
 
 // On sets the script for user messages that contain phrase, in any letter case. Of several phrases
-// that match, the longest wins.
+// that match, the one that ends last wins, since the runtime puts unanswered messages in front.
 func (m *Model) On(phrase string, script ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -102,10 +103,11 @@ func (m *Model) steps(r Request) ([]Step, int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, r)
-	script, best, message := m.fallback, "", strings.ToLower(r.Message)
+	script, best, bestEnd, message := m.fallback, "", 0, strings.ToLower(r.Message)
 	for phrase, candidate := range m.scripts {
-		if len(phrase) > len(best) && strings.Contains(message, phrase) {
-			script, best = candidate, phrase
+		start := strings.LastIndex(message, phrase)
+		if end := start + len(phrase); start >= 0 && cmp.Or(end-bestEnd, len(phrase)-len(best)) > 0 {
+			script, best, bestEnd = candidate, phrase, end
 		}
 	}
 	// A request without tools is a key check, or the runtime asking for a title or a summary.

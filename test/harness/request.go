@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,7 +13,7 @@ import (
 // Request is what a Model was asked.
 type Request struct {
 	Protocol, Key, Model string
-	// Message is the newest text that the user wrote, with whatever the runtime put around it.
+	// Message is the newest text that the user wrote, after whatever the runtime put before it.
 	Message string
 	// Images counts the images that came with Message.
 	Images int
@@ -27,8 +28,8 @@ type Request struct {
 	Body   []byte
 }
 
-// runtimeOpenings begin the text that the runtime writes in the user's role.
-var runtimeOpenings = []string{"<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT", "[System]"}
+// runtimeText matches what the runtime writes in the user's role: context, and nudges to go on.
+var runtimeText = regexp.MustCompile(`^(\[[^]]*\] )?(<<<BEGIN_OPENCLAW|\[System\]|Continue the current task|The previous attempt did not)`)
 
 // requestBody covers all three protocols.
 type requestBody struct {
@@ -132,8 +133,10 @@ func userText(message entry) string {
 	}
 	var text strings.Builder
 	for _, block := range entries(message.Content) {
-		if !slices.ContainsFunc(runtimeOpenings, func(opening string) bool { return strings.Contains(block.Text, opening) }) {
-			text.WriteString(block.Text)
+		if !runtimeText.MatchString(block.Text) {
+			typed, _, _ := strings.Cut(block.Text, "\n\nRuntime: agent=")
+			typed, _, _ = strings.Cut(typed, "\n\nContinue the current task")
+			text.WriteString(typed)
 		}
 	}
 	return text.String()
