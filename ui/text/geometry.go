@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 )
@@ -101,4 +102,18 @@ func joinTouching(rects []Rect) []Rect {
 		}
 	}
 	return joined
+}
+
+// WidestWord returns the width of the widest stretch between spaces and CJK characters.
+func (p *Paragraph) WidestWord() float32 {
+	var widest, width float32
+	for _, c := range p.clusters {
+		if r, _ := utf8.DecodeRuneInString(p.text[c.offset:]); c.flags&isSpace != 0 || isCJK(r) {
+			width = 0
+		} else {
+			width += c.advance
+		}
+		widest = max(widest, width)
+	}
+	return ceil(widest)
 }

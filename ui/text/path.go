@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+	"slices"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/vector"
@@ -125,4 +126,11 @@ func (p Path) fill() *image.Alpha {
 	rasterizer.Draw(mask, mask.Rect, image.Opaque, image.Point{})
 	mask.Rect = bounds
 	return mask
+}
+
+// Transposed returns a copy of the path with x and y swapped.
+func (p Path) Transposed() Path {
+	p = slices.Clone(p)
+	p.transform(func(q Point) Point { return Point{q.Y, q.X} })
+	return p
 }

@@ -1,0 +1,82 @@
+package markdown
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// Stream parses a text that grows, going back only as far as new text can change the meaning.
+// The zero value is an empty document.
+type Stream struct {
+	source  string
+	growing bool
+	blocks  []*Block
+	settled checkpoint
+}
+
+// checkpoint is a place in the source before which nothing can change any more.
+type checkpoint struct {
+	offset, blocks int
+	// number is that of the list item that starts here, since a list counts on from its first.
+	number int
+}
+
+// Parse returns the blocks of a whole text.
+func Parse(source string) []*Block { return new(Stream).Update(source, false) }
+
+// Update returns the blocks of source, in a slice that the next call reuses. A block that is
+// unchanged since the last call is the same pointer. While growing is set, syntax that is only
+// half there is completed or held back, so that what shows need not be taken back.
+func (s *Stream) Update(source string, growing bool) []*Block {
+	if source == s.source && growing == s.growing {
+		return s.blocks
+	}
+	// A checkpoint rests on the line that starts at it.
+	line, _, _ := strings.Cut(s.source[s.settled.offset:], "\n")
+	if !strings.HasPrefix(source, s.source[:min(len(s.source), s.settled.offset+len(line)+1)]) {
+		s.settled = checkpoint{}
+	}
+	s.source, s.growing = source, growing
+	from := s.settled
+	b, references := s.parse(from)
+	if references && from.offset > 0 { // a definition reaches every link, before it too
+		from = checkpoint{}
+		b, _ = s.parse(from)
+	}
+	if s.settled = b.settled; references {
+		s.settled = checkpoint{}
+	}
+	for i, block := range b.blocks {
+		if at := from.blocks + i; at < len(s.blocks) && s.blocks[at].Equal(block) {
+			b.blocks[i] = s.blocks[at]
+		}
+	}
+	s.blocks = append(s.blocks[:from.blocks], b.blocks...)
+	return s.blocks
+}
+
+func (s *Stream) parse(from checkpoint) (b *builder, references bool) {
+	tail := s.source[from.offset:]
+	b = &builder{from: from, settled: from, growing: s.growing}
+	if from.offset == 0 {
+		whole := len(tail)
+		tail = strings.TrimPrefix(tail, "\uFEFF")
+		b.from.offset = whole - len(tail)
+	}
+	if s.growing {
+		tail = holdBack(tail)
+	}
+	b.source = append(make([]byte, 0, len(tail)+len(openEnd)), tail...)
+	context := parser.NewContext()
+	state := &parseState{}
+	context.Set(stateKey, state)
+	if s.growing && tail != "" && !bytes.HasSuffix(b.source, []byte("\n")) {
+		b.source, state.open = append(b.source, openEnd...), true
+	}
+	b.open = state.open
+	b.document(grammar().Parse(text.NewReader(b.source), parser.WithContext(context)))
+	return b, len(context.References()) > 0
+}

@@ -1,0 +1,91 @@
+package transcript
+
+import (
+	"cmp"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"clawx/acp/model"
+	"clawx/ui/doc"
+	"clawx/ui/i18n"
+	"clawx/ui/text"
+	"clawx/ui/theme"
+)
+
+func appendUser(rows []doc.Row, message *model.UserMessage) []doc.Row {
+	if message == nil {
+		return rows
+	}
+	add := func(gap, height float32, content doc.Content) {
+		if len(rows) == 0 {
+			gap = turnGap
+		}
+		rows = append(rows, doc.Row{ID: doc.RowID{Item: "\x00user", Index: len(rows)}, Gap: gap, Height: height, Content: content})
+	}
+	part := bubble{message: message, first: true, join: "\n\n"}
+	for rest := strings.TrimRight(message.Text, "\r\n"); rest != ""; part.first = false {
+		var cut string
+		part.text, cut, rest = doc.CutRow(rest, 4<<10)
+		part.last = rest == ""
+		add(0, doc.GuessHeight(len(part.text)), part)
+		part.join = cut
+	}
+	for _, file := range message.Attachments {
+		add(8, 72, attachment{file: file, fromUser: true})
+	}
+	return rows
+}
+
+// bubble is a user's message, or a part of a long one.
+type bubble struct {
+	message     *model.UserMessage
+	text, join  string
+	first, last bool
+}
+
+func (u bubble) Build(b *doc.Builder) {
+	const paddingX, paddingY = 16, 12
+	colors := theme.Colors()
+	width := float32(int(b.Width()*.8)) - 2*paddingX
+	p := text.Plain(u.text, text.Style{Size: 14, LineHeight: 22, Color: colors.OnAccent}, text.Options{Width: width})
+	if u.first && u.last {
+		width = max(1, p.Size().Width)
+		p.SetWidth(width)
+	}
+	x := b.Right - width - 2*paddingX
+	b.Panel(doc.Panel{Key: u.message, X: x, W: b.Right - x, Look: text.Box{Fill: colors.Bubble, Radius: 16}})
+	if u.first {
+		b.Y += paddingY
+	}
+	piece := b.Text(p, fyne.NewPos(x+paddingX, b.Y))
+	piece.Join, piece.Highlight = u.join, theme.Alpha(theme.RGB(0x00286E), .45)
+	if b.Y += p.Size().Height; u.last {
+		b.Y += paddingY
+	}
+}
+
+// attachment is an image that came inline, or else the name of a file.
+type attachment struct {
+	file     *model.Attachment
+	fromUser bool
+}
+
+func (a attachment) Build(b *doc.Builder) {
+	room := fyne.NewSize(b.Width(), 420)
+	if a.fromUser {
+		b.Left += float32(int(b.Width() / 2))
+		room = fyne.NewSize(b.Width(), 72)
+	}
+	size, ok := doc.ImageSize(a.file.Data, room)
+	if !ok {
+		b.Chip(doc.Chip{Icon: "paperclip", Name: cmp.Or(a.file.Name, a.file.URI, i18n.T("transcript.attachment")), AtRight: a.fromUser})
+		return
+	}
+	r := text.Rect{X: b.Left, W: size.Width, H: size.Height}
+	if a.fromUser {
+		r.X = b.Right - r.W
+	}
+	b.Image(a.file.Data, r)
+	b.Y = r.H
+}
