@@ -13,6 +13,7 @@ import (
 
 const (
 	applyTimeout = time.Minute
+	watcherLag   = 5 * time.Second
 	applyPoll    = 200 * time.Millisecond
 )
 
@@ -25,6 +26,7 @@ type snapshot struct {
 	Issues   []gateway.Issue `json:"issues"`
 	Hash     string          `json:"hash"`
 	Raw      string          `json:"raw"`
+	Parsed   Doc             `json:"parsed"`
 	Source   Doc             `json:"sourceConfig"`
 	Revision string          `json:"configRevisionHash"`
 	Applied  string          `json:"appliedConfigHash"`
@@ -36,6 +38,29 @@ func fetchValid(ctx context.Context, conn gateway.Caller) (current snapshot, err
 		err = &gateway.InvalidConfigError{Issues: current.Issues}
 	}
 	return current, err
+}
+
+// fetchFresh is fetchValid for a write. The Gateway answers from a cache until its watcher has
+// seen the file change, so a snapshot that is behind the file is given a moment to catch up.
+func (c *Coordinator) fetchFresh(ctx context.Context, conn gateway.Caller, attached bool) (snapshot, error) {
+	for deadline := time.Now().Add(watcherLag); ; {
+		current, err := fetchValid(ctx, conn)
+		_, invalid := errors.AsType[*gateway.InvalidConfigError](err)
+		if attached || err != nil && !invalid || time.Now().After(deadline) {
+			return current, err
+		}
+		text, _ := readText(c.options.Path)
+		written, _, loadErr := load(c.options.Path, text)
+		if invalid && loadErr != nil {
+			return current, loadErr // it has the line and the column
+		}
+		if loadErr == nil && shows(plain(current.Parsed), plain(written)) && shows(plain(written), plain(current.Parsed)) {
+			return current, err
+		}
+		if err := pause(ctx); err != nil {
+			return current, err
+		}
+	}
 }
 
 // isCutOff reports whether a call failed because the Gateway is going or has gone.
@@ -54,7 +79,7 @@ type write struct {
 }
 
 func (c *Coordinator) updateLive(ctx context.Context, conn gateway.Caller, attached bool, cause Cause, change Change) error {
-	before, err := fetchValid(ctx, conn)
+	before, err := c.fetchFresh(ctx, conn, attached)
 	if isCutOff(err) {
 		return fmt.Errorf("%w: %w", errUnsent, err)
 	} else if err != nil {
@@ -154,7 +179,7 @@ func (c *Coordinator) confirm(ctx context.Context, conn gateway.Caller, attached
 	ctx, cancel := context.WithTimeout(ctx, applyTimeout)
 	defer cancel()
 	for {
-		current, err := fetchValid(ctx, conn)
+		current, err := c.fetchFresh(ctx, conn, attached)
 		switch {
 		case isCutOff(err):
 			return nil // it reads the file when it starts

@@ -68,7 +68,8 @@ func (s Seed) Apply(doc Doc) error {
 		doc.Fill("ask", "tools", "exec", "mode")
 	}
 	doc.Fill([]any{}, "tools", "deny")
-	for _, tool := range []any{"gateway", "nodes", "plugins"} {
+	// An agent can give a sub-agent any folder to work in, and so reach every file through it.
+	for _, tool := range []any{"gateway", "nodes", "plugins", "sessions_spawn"} {
 		denied := doc.List("tools", "deny")
 		if decided := slices.Concat(denied, doc.List("tools", "allow"), doc.List("tools", "alsoAllow")); denied != nil && !slices.Contains(decided, tool) {
 			doc.Set(append(denied, tool), "tools", "deny")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -169,7 +170,12 @@ func (s *Service) Config() *config.Coordinator { return s.config }
 // Vault returns the profile's secrets. Call ReloadSecrets after changing them.
 func (s *Service) Vault() *secrets.Vault { return s.vault }
 
-func (s *Service) logLine(line string) { fmt.Fprintln(s.output, logging.Redact(line)) }
+// colour matches the escape sequences with which OpenClaw colours its output.
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+func (s *Service) logLine(line string) {
+	fmt.Fprintln(s.output, logging.Redact(colour.ReplaceAllString(line, "")))
+}
 
 func (s *Service) path(name string) string { return filepath.Join(s.options.Home, name) }
 
