@@ -11,6 +11,8 @@ import "context"
 type Host struct {
 	Events        Events
 	Runtime       Runtime
+	Gateways      Gateways
+	ConfigHistory ConfigHistory
 	Providers     Providers
 	Secrets       Secrets
 	Chats         Chats

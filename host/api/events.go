@@ -32,7 +32,17 @@ type SendReturned struct {
 type StoreFailed struct{ Err error }
 
 // ShowRequested asks the window to come forward, on a page or a chat if one is named.
-type ShowRequested struct{ Page, Key string }
+type ShowRequested struct {
+	Page, Key string
+	// Quietly leaves the window where it is, so that a terminal keeps the keyboard.
+	Quietly bool
+}
+
+// The pages that ShowRequested can name.
+const (
+	PageModels   = "models"
+	PageSettings = "settings"
+)
 
 // QuitRequested asks the app to quit without a question.
 type QuitRequested struct{}

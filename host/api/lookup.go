@@ -17,3 +17,16 @@ func (l ChatList) AgentName(id string) string {
 	}
 	return id
 }
+
+// Failure returns what keeps the runtime from starting until the user acts, or nil.
+func (s RuntimeStatus) Failure() *Error {
+	for _, part := range []Component{s.Node, s.OpenClaw} {
+		if part.State == ComponentFailed && !s.Gateway.Attached {
+			return part.Err
+		}
+	}
+	if s.Gateway.State == GatewayError {
+		return s.Gateway.Err
+	}
+	return nil
+}

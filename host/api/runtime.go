@@ -73,6 +73,8 @@ type GatewayStatus struct {
 	Err         *Error
 	// Attached is true for a Gateway that the app did not start.
 	Attached bool
+	// Remote is true for one that is also on another computer, whose paths are not ours.
+	Remote bool
 	URL      string
 	// AwaitingPairing is the id of our request, while an attached Gateway's owner has yet to run
 	// "openclaw devices approve <id>".

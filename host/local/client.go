@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"clawx/gateway"
 )
 
 const (
@@ -29,7 +31,7 @@ func (c Client) Status(ctx context.Context) (Status, error) {
 }
 
 // Endpoint returns the address and token of the app's Gateway.
-func (c Client) Endpoint(ctx context.Context) (Endpoint, error) {
+func (c Client) Endpoint(ctx context.Context) (gateway.Endpoint, error) {
 	r, err := c.call(ctx, request{Verb: verbEndpoint}, nil)
 	return r.Endpoint, err
 }

@@ -7,6 +7,8 @@ package local
 import (
 	"context"
 	"errors"
+
+	"clawx/gateway"
 )
 
 // ErrNotRunning means that no app answers for the profile.
@@ -33,12 +35,6 @@ type BridgeStatus struct {
 	PID int `json:"pid"`
 }
 
-// Endpoint is how to connect to the app's Gateway.
-type Endpoint struct {
-	URL   string `json:"url"`
-	Token string `json:"token"`
-}
-
 // Output is a piece of a streamed reply: Text belongs on stdout, Note on stderr.
 type Output struct {
 	Text string `json:"text,omitempty"`
@@ -54,7 +50,7 @@ type Handlers struct {
 	// Secrets returns the values of those ids that it has.
 	Secrets  func(ids []string) map[string]string
 	Status   func() Status
-	Endpoint func(ctx context.Context) (Endpoint, error)
+	Endpoint func(ctx context.Context) (gateway.Endpoint, error)
 	// Show brings the window forward, on the page or chat that target names, if any.
 	Show func(target string) error
 	Ask  func(ctx context.Context, key, text string, emit func(Output)) error
@@ -85,6 +81,6 @@ type reply struct {
 	Error    string            `json:"error,omitempty"`
 	Output   Output            `json:"output,omitzero"`
 	Status   Status            `json:"status,omitzero"`
-	Endpoint Endpoint          `json:"endpoint,omitzero"`
+	Endpoint gateway.Endpoint  `json:"endpoint,omitzero"`
 	Secrets  map[string]string `json:"secrets,omitempty"`
 }

@@ -116,6 +116,7 @@ func (s *Service) update(change func()) {
 	before := s.status
 	change()
 	s.status.Gateway.Health = s.health()
+	s.status.Gateway.Remote = s.status.Gateway.Attached && !s.attachment().Local()
 	after := s.status
 	s.mu.Unlock()
 	if !reflect.DeepEqual(before, after) {

@@ -102,6 +102,9 @@ func (e *Editor) SetSecret(secret bool) {
 	e.textChanged()
 }
 
+// Restyle finds the tokens anew.
+func (e *Editor) Restyle() { e.textChanged() }
+
 // Caret returns the offset of the caret.
 func (e *Editor) Caret() int { return e.caret }
 

@@ -23,8 +23,7 @@ func (e *Editor) TypedKey(event *fyne.KeyEvent) {
 	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
 		modifiers = driver.CurrentKeyModifiers()
 	}
-	// Only Escape goes on: a letter's key arrives here too, ahead of its rune.
-	if c := e.canvas(); !e.Press(event.Name, modifiers) && event.Name == fyne.KeyEscape && c != nil && c.OnTypedKey() != nil {
+	if c := e.canvas(); !e.Press(event.Name, modifiers) && c != nil && c.OnTypedKey() != nil {
 		c.OnTypedKey()(event)
 	}
 }

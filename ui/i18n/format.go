@@ -3,6 +3,9 @@ package i18n
 import (
 	"time"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"clawx/host/api"
 )
 
@@ -48,3 +51,6 @@ func Workspace(workspace api.Workspace) string {
 	}
 	return workspace.Name
 }
+
+// Number writes n with the language's separator of thousands.
+func Number(n int) string { return message.NewPrinter(language.Make(current)).Sprint(n) }

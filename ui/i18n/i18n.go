@@ -65,14 +65,19 @@ func N(key string, n int) string {
 	return fill(key, formNames[form], []any{n})
 }
 
-func fill(key, form string, args []any) string {
+// Has reports whether the catalogue has key.
+func Has(key string) bool {
 	if catalogue == nil {
 		catalogue = load(current)
 	}
-	entry, ok := catalogue[key]
-	if !ok {
+	return catalogue[key] != nil
+}
+
+func fill(key, form string, args []any) string {
+	if !Has(key) {
 		return key
 	}
+	entry := catalogue[key]
 	wording, ok := entry[form]
 	if !ok {
 		wording = entry["other"]

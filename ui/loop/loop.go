@@ -95,3 +95,38 @@ func NextFrame() time.Duration {
 	interval := frame.Load()
 	return time.Duration(interval - time.Now().UnixNano()%interval)
 }
+
+// Latest runs reads of one thing, and delivers only the result of the newest.
+type Latest[T any] struct{ started int }
+
+// Go is the function Go, except that done is not called if another read has started since.
+func (l *Latest[T]) Go(work func(context.Context) (T, error), done func(T, error)) {
+	l.started++
+	this := l.started
+	Go(work, func(value T, err error) {
+		if this == l.started {
+			done(value, err)
+		}
+	})
+}
+
+// Paced returns a function, for any goroutine, that runs fn on the ui goroutine: at once after a
+// quiet spell, and otherwise once at the next beat, however often it is called.
+func Paced(fn func()) func() {
+	var waiting atomic.Bool
+	var last atomic.Int64
+	run := func() {
+		last.Store(time.Now().UnixNano())
+		waiting.Store(false)
+		fn()
+	}
+	return func() {
+		switch {
+		case waiting.Swap(true):
+		case time.Now().UnixNano()-last.Load() > 3*frame.Load():
+			Post(run)
+		default:
+			After(NextFrame(), run)
+		}
+	}
+}

@@ -108,7 +108,7 @@ func (r *chatLine) deleteLabel() string {
 func (r *chatLine) showMenu(at w.Anchor) {
 	chat, chats := r.shown.chat, r.list.chats
 	mark := func(set func(context.Context, string, bool) error, on bool) func() {
-		return func() { loop.Try(func(ctx context.Context) error { return set(ctx, chat.Key, on) }, w.ToastError) }
+		return func() { w.Try(func(ctx context.Context) error { return set(ctx, chat.Key, on) }) }
 	}
 	items := []w.Item{{Label: i18n.T("sidebar.rename"), Icon: "pencil", Hint: "F2", Do: r.rename}}
 	switch {

@@ -59,6 +59,8 @@ func (b *Base) Init(self Parent) {
 	b.ExtendBaseWidget(self)
 }
 
+func (b *Base) widget() Parent { return b.self }
+
 // CreateRenderer implements fyne.Widget.
 func (b *Base) CreateRenderer() fyne.WidgetRenderer { return renderer{b.self} }
 

@@ -22,6 +22,11 @@ func Button(label string, emphasis Emphasis, onPress func()) *Pressable {
 	return pillButton(label, "", emphasis, 36, onPress)
 }
 
+// ButtonWithIcon is Button with an icon before the label.
+func ButtonWithIcon(label string, icon theme.Icon, emphasis Emphasis, onPress func()) *Pressable {
+	return pillButton(label, icon, emphasis, 36, onPress)
+}
+
 // SmallButton returns a low pill with a label and an optional icon.
 func SmallButton(label string, icon theme.Icon, emphasis Emphasis, onPress func()) *Pressable {
 	return pillButton(label, icon, emphasis, 28, onPress)

@@ -62,7 +62,7 @@ func (d *Dialog) Run(button *Pressable, work func(context.Context) error, done f
 		case err == nil:
 			d.Close()
 			call(done)
-		case search(d.Overlay) == nil:
+		case !Showing(d.Overlay):
 			ToastError(err)
 		default:
 			d.SetError(err)
@@ -70,13 +70,29 @@ func (d *Dialog) Run(button *Pressable, work func(context.Context) error, done f
 	})
 }
 
+// ScrollWithKeys lets the arrow and page keys scroll view, while no control has the focus.
+func (d *Dialog) ScrollWithKeys(view interface{ Press(fyne.KeyName) bool }) { d.onKey = view.Press }
+
+// Ask asks before do, which is called once the dialog has closed.
+func Ask(title, message, action string, do func()) {
+	d := showQuestion(title, message)
+	d.AddButton(action, Destructive, func() {
+		d.Close()
+		do()
+	})
+}
+
+func showQuestion(title, message string) *Dialog {
+	d := ShowDialog(title, 460, Wrapped(message, Body(theme.Colors().Muted)))
+	Focus(d.AddCancel())
+	return d
+}
+
 // Confirm asks before work that cannot be undone, and reports its success with a toast of outcome.
 func Confirm(title, message, action, outcome string, work func(context.Context) error) {
-	d := ShowDialog(title, 460, Wrapped(message, Body(theme.Colors().Muted)))
-	cancel := d.AddCancel()
+	d := showQuestion(title, message)
 	var button *Pressable
 	button = d.AddButton(action, Destructive, func() { d.Run(button, work, func() { Toast(outcome) }) })
-	Focus(cancel)
 }
 
 // Problem returns a red banner. Controls follow its message.
@@ -95,4 +111,22 @@ func banner(tint color.NRGBA, message string, controls []fyne.CanvasObject) *Box
 	label.MaxLines = 8
 	return Row(10, Icon("triangle-alert", 16, tint), Grow(Column(0, label).Pad(0, 4))).Add(controls...).
 		Inset(7, 10, 7, 14).Fill(mix(c.Raised, tint, .07), 12).Border(mix(c.Raised, tint, .24), 1)
+}
+
+// Try does work in the background and reports only a failure.
+func Try(work func(context.Context) error) { loop.Try(work, ToastError) }
+
+// TryAndTell does work in the background and reports its outcome either way.
+func TryAndTell(success string, work func(context.Context) error) {
+	loop.Try(work, func(err error) {
+		if ToastError(err); err == nil {
+			Toast(success)
+		}
+	})
+}
+
+// Copy puts s on the clipboard and says so.
+func Copy(s string) {
+	fyne.CurrentApp().Clipboard().SetContent(s)
+	Toast(i18n.T("common.copied"))
 }

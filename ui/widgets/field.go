@@ -36,7 +36,7 @@ func equip(e *editor.Editor) {
 // EditItems returns the entries of an Edit menu that acts on target.
 func EditItems(target fyne.Shortcutable) []Item {
 	item := func(label string, shortcut fyne.KeyboardShortcut) Item {
-		return Item{Label: label, Hint: ShortcutHint(shortcut), Do: func() { target.TypedShortcut(shortcut) }}
+		return Item{Label: label, Shortcut: shortcut, Do: func() { target.TypedShortcut(shortcut) }}
 	}
 	clipboard := fyne.CurrentApp().Clipboard()
 	return []Item{
@@ -50,13 +50,10 @@ func EditItems(target fyne.Shortcutable) []Item {
 	}
 }
 
-// ShortcutHint spells a shortcut that uses the system's main modifier, or none.
-func ShortcutHint(shortcut fyne.KeyboardShortcut) string {
-	key := strings.ReplaceAll(string(shortcut.Key()), "=", "+")
-	switch {
-	case shortcut.Mod() == 0:
-		return key
-	case runtime.GOOS == "darwin":
+// ShortcutHint spells a key pressed with the system's main modifier.
+func ShortcutHint(name fyne.KeyName) string {
+	key := strings.ReplaceAll(string(name), "=", "+")
+	if runtime.GOOS == "darwin" {
 		return "⌘" + key
 	}
 	return "Ctrl " + key
@@ -79,7 +76,7 @@ func NewField(label, value, placeholder string) *Field {
 	f := &Field{Editor: NewEditor(Body(c.Text)), note: Wrapped("", Sans(12, c.Muted))}
 	f.Editor.Name, f.Editor.Placeholder = label, placeholder
 	f.Editor.SetText(value)
-	f.heading = Row(8, Grow(Text(label, Medium(13, c.Text))))
+	f.heading = Row(8, Grow(Text(label, Medium(13, c.Text)))).Fix(0, Medium(13, c.Text).Height())
 	f.frame = Row(4, Grow(f.Editor)).Across(Stretch).Inset(0, 14, 0, 14).Fix(0, 44).Fill(c.Recessed, 12)
 	f.Box = Column(6, f.heading, f.frame, f.note)
 	f.SetNote("")
@@ -94,7 +91,7 @@ func NewField(label, value, placeholder string) *Field {
 		f.focused = focused
 		f.paint()
 		if focused {
-			reveal(f.Box)
+			Reveal(f.Box)
 		} else {
 			call(f.OnBlur)
 		}
@@ -148,7 +145,7 @@ func (f *Field) SetNote(note string) { f.annotate(note, false) }
 func (f *Field) SetError(message string) {
 	f.annotate(message, true)
 	Focus(f.Editor)
-	reveal(f.Box)
+	Reveal(f.Box)
 }
 
 func (f *Field) annotate(note string, invalid bool) {
@@ -169,6 +166,33 @@ func (f *Field) paint() {
 	}
 	f.frame.Border(border, width)
 	f.note.SetColor(ink)
+}
+
+// Select returns a labelled control, shaped like a Field, that picks one of options from a menu.
+func Select[T comparable](label string, options []Option[T], chosen T, onChoose func(T)) *Box {
+	c := theme.Colors()
+	value := Text("", Body(c.Text))
+	var control *Pressable
+	items := make([]Item, len(options))
+	mark := func(chosen T) {
+		for i, option := range options {
+			if items[i].Checked = option.Value == chosen; items[i].Checked {
+				value.SetText(option.Label)
+			}
+		}
+	}
+	for i, option := range options {
+		items[i] = Item{Label: option.Label, Do: func() {
+			mark(option.Value)
+			onChoose(option.Value)
+		}}
+	}
+	mark(chosen)
+	look := Look{Rest: c.Recessed, Hover: mix(c.Recessed, c.Text, .04), Border: mix(c.Recessed, c.Text, .08), Radius: 12}
+	control = NewPressable(label, look, Row(8, Grow(value), Icon("chevron-down", 16, c.Muted)).Pad(14, 0).Fix(0, 44), func() {
+		ShowMenu(items, control.Size().Width, Below(control))
+	})
+	return Column(6, Text(label, Medium(13, c.Text)), control)
 }
 
 // Link returns a small text control in the accent colour.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"clawx/ui/i18n"
 	"clawx/ui/loop"
@@ -56,16 +57,30 @@ func Float(object fyne.CanvasObject, anchor Anchor) (remove func()) {
 	}
 }
 
-func scheduleTip(control *Pressable) {
+// Explained returns content with a tooltip. Unlike a Pressable, it does nothing.
+func Explained(content fyne.CanvasObject, tip string) fyne.CanvasObject {
+	return &explained{NewLayers(content), tip}
+}
+
+type explained struct {
+	*Layers
+	tip string
+}
+
+func (e *explained) MouseIn(*desktop.MouseEvent)    { scheduleTip(e, e.tip) }
+func (e *explained) MouseMoved(*desktop.MouseEvent) {}
+func (e *explained) MouseOut()                      { hideTip() }
+
+func scheduleTip(control fyne.CanvasObject, words string) {
 	hideTip()
-	if control.Tip == "" {
+	if words == "" {
 		return
 	}
 	f := stage.floats
 	f.hideTip = loop.After(tipDelay, func() {
 		if pathTo(control) != nil {
 			c := theme.Colors()
-			tip := Column(0, Wrapped(control.Tip, Sans(12, c.Page))).Pad(10, 5).Fill(c.Text, 8).Limit(420)
+			tip := Column(0, Wrapped(words, Sans(12, c.Page))).Pad(10, 5).Fill(c.Text, 8).Limit(420)
 			f.hideTip = Float(tip, anchorTo(control, false, Center))
 		}
 	})
@@ -81,6 +96,11 @@ func hideTip() {
 // Toast reports for a few seconds that an action succeeded.
 func Toast(message string) {
 	toast(Icon("circle-check", 16, theme.Colors().OK), message, 4*time.Second)
+}
+
+// Inform tells the user of something that they did not ask for, for long enough to read it.
+func Inform(message string) {
+	toast(Icon("info", 16, theme.Colors().Busy), message, 20*time.Second)
 }
 
 // ToastError reports a failure, if err is one.

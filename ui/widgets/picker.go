@@ -9,14 +9,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"clawx/ui/i18n"
+	"clawx/ui/loop"
 	"clawx/ui/theme"
 )
 
 // Item is an entry of a menu or a picker. One with no Do is a heading, or with no Label a rule.
 type Item struct {
 	Label string
-	// Detail is a second line, and Hint a note at the right, such as a shortcut.
+	// Detail is a second line, and Hint a note at the right, in place of Shortcut.
 	Detail, Hint string
+	Shortcut     fyne.KeyboardShortcut
 	Icon         theme.Icon
 	Checked      bool
 	Danger       bool
@@ -160,7 +162,9 @@ func (p *Picker) buildRow(row pickerRow) fyne.CanvasObject {
 		line.Add(Icon(item.Icon, 16, theme.Alpha(ink, .8)))
 	}
 	line.Add(Grow(words))
-	if item.Hint != "" {
+	if item.Shortcut != nil {
+		line.Add(Text(ShortcutHint(item.Shortcut.Key()), Sans(12, c.Muted)))
+	} else if item.Hint != "" {
 		line.Add(Text(item.Hint, Sans(12, c.Muted)))
 	}
 	if item.Checked {
@@ -188,12 +192,13 @@ func (e *pickerEntry) Cursor() desktop.Cursor         { return desktop.PointerCu
 func (e *pickerEntry) MouseIn(*desktop.MouseEvent)    { e.picker.highlight(e.item) }
 func (e *pickerEntry) MouseMoved(*desktop.MouseEvent) {}
 func (e *pickerEntry) MouseOut()                      {}
-func (e *pickerEntry) MouseDown(*desktop.MouseEvent)  {}
 
-// MouseUp picks. Fyne would lose a tap, since highlighting replaces the entry.
-func (e *pickerEntry) MouseUp(event *desktop.MouseEvent) {
+func (e *pickerEntry) MouseUp(*desktop.MouseEvent) {}
+
+// MouseDown picks: on a press, Fyne takes the focus from the editor that a picker may depend on.
+func (e *pickerEntry) MouseDown(event *desktop.MouseEvent) {
 	if event.Button == desktop.MouseButtonPrimary {
-		e.picker.pick(e.item)
+		loop.Post(func() { e.picker.pick(e.item) })
 	}
 }
 

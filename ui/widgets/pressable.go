@@ -149,7 +149,7 @@ func (p *Pressable) TappedSecondary(event *fyne.PointEvent) {
 func (p *Pressable) MouseIn(*desktop.MouseEvent) {
 	p.hovered = true
 	p.stateChanged()
-	scheduleTip(p)
+	scheduleTip(p, p.Tip)
 }
 
 // MouseMoved implements desktop.Hoverable.
@@ -175,8 +175,8 @@ func (p *Pressable) FocusGained() {
 	p.focused = true
 	p.stateChanged()
 	p.paint()
-	reveal(p)
-	scheduleTip(p)
+	Reveal(p)
+	scheduleTip(p, p.Tip)
 }
 
 // FocusLost implements fyne.Focusable.

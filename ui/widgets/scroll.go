@@ -52,6 +52,18 @@ func (s *scroller) Scrolled(event *fyne.ScrollEvent) {
 	s.ScrollTo(s.offset - distance)
 }
 
+// Press scrolls for an arrow or page key, and reports whether key was one.
+func (s *scroller) Press(key fyne.KeyName) bool {
+	page := s.Size().Height - 40
+	distance, ok := map[fyne.KeyName]float32{
+		fyne.KeyUp: -40, fyne.KeyDown: 40, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -s.total, fyne.KeyEnd: s.total,
+	}[key]
+	if ok {
+		s.ScrollTo(s.offset + distance)
+	}
+	return ok
+}
+
 func (s *scroller) bound(height float32) float32 {
 	if s.MaxHeight > 0 {
 		return min(height, s.MaxHeight)

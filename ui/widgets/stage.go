@@ -148,7 +148,7 @@ func searchIn(object, target fyne.CanvasObject) []fyne.CanvasObject {
 	if !object.Visible() {
 		return nil
 	}
-	if object == target {
+	if identity(object) == identity(target) {
 		return []fyne.CanvasObject{object}
 	}
 	if parent, ok := object.(Parent); ok {
@@ -161,6 +161,14 @@ func searchIn(object, target fyne.CanvasObject) []fyne.CanvasObject {
 	return nil
 }
 
+// identity is the same for a Parent and for a type that embeds a pointer to it.
+func identity(object fyne.CanvasObject) fyne.CanvasObject {
+	if embedder, ok := object.(interface{ widget() Parent }); ok {
+		return embedder.widget()
+	}
+	return object
+}
+
 // positionOf returns where the last object of a path lies in the space of the one before the first.
 func positionOf(path []fyne.CanvasObject) (at fyne.Position) {
 	for _, object := range path {
@@ -169,8 +177,11 @@ func positionOf(path []fyne.CanvasObject) (at fyne.Position) {
 	return at
 }
 
-// reveal scrolls whatever holds object until it shows.
-func reveal(object fyne.CanvasObject) {
+// Showing reports whether object is on the stage and not hidden.
+func Showing(object fyne.CanvasObject) bool { return search(object) != nil }
+
+// Reveal scrolls whatever holds object until it shows.
+func Reveal(object fyne.CanvasObject) {
 	path := pathTo(object)
 	for i, ancestor := range path {
 		if s, ok := ancestor.(interface{ Reveal(top, height float32) }); ok && ancestor != object {

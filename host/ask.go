@@ -1,0 +1,123 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"clawx/acp/model"
+	"clawx/host/api"
+	"clawx/host/local"
+)
+
+// ask sends a message for the command line, shows its chat, and emits the reply as it grows.
+func (h *Host) ask(ctx context.Context, typedKey, text string, emit func(local.Output)) (err error) {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("the message is empty")
+	}
+	var key string
+	if typedKey == "" {
+		key = h.Conversations.New("", "")
+	} else if key, err = h.chat.Key(typedKey); err != nil {
+		return err
+	}
+
+	changed := make(chan struct{}, 1)
+	wake := func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+	defer h.events.Subscribe(func(api.Event) { wake() })()
+	ended, err := h.Conversations.Send(key, text)
+	if err != nil {
+		return err
+	}
+	h.events.publish(api.ShowRequested{Key: key, Quietly: true})
+
+	reply := replyPrinter{emit: emit, told: map[string]bool{}}
+	for {
+		select {
+		case turn := <-ended:
+			reply.print(turn)
+			return reply.finish(turn)
+		case <-changed:
+			turn := h.Conversations.Get(key).Timeline.Active()
+			if turn == nil {
+				continue
+			}
+			reply.print(turn)
+			if failure := h.Runtime.Status().Failure(); failure != nil && turn.State == model.TurnWaiting {
+				h.Conversations.Stop(key)
+				return failure
+			}
+		case <-ctx.Done():
+			if errors.Is(context.Cause(ctx), local.ErrInterrupted) {
+				h.Conversations.Stop(key)
+				return local.ErrInterrupted
+			}
+			return errors.New("ClawX quit before the reply was finished")
+		}
+	}
+}
+
+// replyPrinter turns the states of a turn into a stream of text, and notes about the rest.
+type replyPrinter struct {
+	emit    func(local.Output)
+	printed string
+	told    map[string]bool
+}
+
+func (p *replyPrinter) print(turn *model.Turn) {
+	var parts []string
+	for _, item := range turn.Items {
+		if item.Kind == model.ItemText && strings.TrimSpace(item.Text) != "" {
+			parts = append(parts, strings.TrimSpace(item.Text))
+		}
+		if item.Kind == model.ItemPermission && item.Permission.State == model.PermissionPending {
+			p.tell("waiting for your answer in the ClawX window: " + item.Permission.Title)
+		}
+	}
+	if retry := turn.Retry; retry != nil {
+		p.tell(fmt.Sprintf("%s, attempt %d of %d", retry.Cause, retry.Attempt, retry.MaxAttempts))
+	}
+	if turn.State == model.TurnWaiting {
+		p.tell("waiting for the Gateway")
+	}
+
+	// What is printed cannot be taken back, so a replacement starts afresh after a blank line.
+	prose := strings.Join(parts, "\n\n")
+	rest, continues := strings.CutPrefix(prose, p.printed)
+	if !continues {
+		p.emit(local.Output{Text: "\n\n", Note: "the reply was cut and starts again"})
+	}
+	if p.printed = prose; rest != "" {
+		p.emit(local.Output{Text: rest})
+	}
+}
+
+func (p *replyPrinter) tell(note string) {
+	if !p.told[note] {
+		p.told[note] = true
+		p.emit(local.Output{Note: note})
+	}
+}
+
+func (p *replyPrinter) finish(turn *model.Turn) error {
+	if p.printed != "" {
+		p.emit(local.Output{Text: "\n"})
+	}
+	switch turn.State {
+	case model.TurnFailed:
+		return fmt.Errorf("%s: %s", turn.Failure.Cause, turn.Failure.Message)
+	case model.TurnStopped:
+		return errors.New("the reply was stopped")
+	case model.TurnInterrupted:
+		return errors.New("the Gateway went away before the reply was finished")
+	case model.TurnTruncated:
+		p.tell("the reply reached the model's token limit")
+	}
+	return nil
+}

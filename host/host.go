@@ -1,0 +1,108 @@
+// Package host puts the services together. They own every process, socket, file and secret.
+package host
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/go-hclog"
+
+	"clawx/config/store"
+	"clawx/host/api"
+	"clawx/host/chat"
+	"clawx/host/desktop"
+	"clawx/host/local"
+	"clawx/host/logging"
+	"clawx/host/prefs"
+	"clawx/host/providers"
+	"clawx/host/runtime"
+)
+
+// Options say where a Host lives.
+type Options struct {
+	// Home is the profile's folder.
+	Home string
+	// Program is this program, which the host also runs as the bridge and as the resolver.
+	Program string
+	Version string
+}
+
+// Host is the running services of one profile.
+type Host struct {
+	api.Host
+	log     hclog.Logger
+	events  bus
+	runtime *runtime.Service
+	chat    *chat.Service
+	// closers undo Open, from the last to the first.
+	closers []func()
+}
+
+// Open reads the profile. It starts no process and waits for none.
+func Open(options Options) (*Host, error) {
+	h := &Host{}
+	var logFile io.Closer
+	h.log, logFile = logging.Open(options.Home)
+	h.closers = append(h.closers, func() { logFile.Close() })
+	if err := h.open(options); err != nil {
+		h.log.Error("the profile cannot be opened", "error", err)
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *Host) open(options Options) error {
+	publish := h.events.publish
+	db, err := store.Open(filepath.Join(options.Home, "clawx.db"))
+	if err != nil {
+		return err
+	}
+	h.closers = append(h.closers, func() { db.Close() })
+
+	preferences, err := prefs.Open(db, publish)
+	if err != nil {
+		return err
+	}
+	h.closers = append(h.closers, preferences.Close)
+
+	h.runtime, err = runtime.New(runtime.Options{
+		Home: options.Home, Store: db, Log: h.log, Publish: publish, Resolver: options.Program, Version: options.Version,
+	})
+	if err != nil {
+		return err
+	}
+	h.closers = append(h.closers, h.runtime.Close)
+
+	h.chat, err = chat.New(chat.Options{
+		Runtime: h.runtime, Store: db, Log: h.log.Named("chat"), Publish: publish, Version: options.Version,
+		Bridge: []string{options.Program, "acp"}, OtherBridge: func() []string { return preferences.Get().BridgeCommand },
+	})
+	if err != nil {
+		return err
+	}
+	h.closers = append(h.closers, h.chat.Close)
+
+	accounts := providers.New(h.runtime, db, publish)
+	h.Host = api.Host{
+		Events: &h.events, Runtime: h.runtime, Gateways: h.runtime, ConfigHistory: h.runtime,
+		Providers: accounts, Secrets: accounts, Chats: h.chat.List, Conversations: h.chat.Conversations,
+		Preferences: preferences, Desktop: desktop.Service{LogFolder: logging.Dir(options.Home)},
+	}
+	return nil
+}
+
+// Start answers the profile's socket and brings the Gateway up. The socket must stay open until
+// Close has returned, since the Gateway asks it for secrets.
+func (h *Host) Start(instance *local.Instance) {
+	instance.Serve(h.handlers())
+	h.runtime.Begin()
+}
+
+// Close stops the replies under way, the bridge and our Gateway, and stores what is unsaved.
+func (h *Host) Close() {
+	for _, closer := range slices.Backward(h.closers) {
+		closer()
+	}
+}

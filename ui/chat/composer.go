@@ -1,0 +1,212 @@
+package chat
+
+import (
+	"errors"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"clawx/acp/model"
+	"clawx/host/api"
+	"clawx/ui/editor"
+	"clawx/ui/i18n"
+	"clawx/ui/theme"
+	w "clawx/ui/widgets"
+)
+
+// composer is where a message is written, with the choices that go with it.
+type composer struct {
+	*w.Box
+	host api.Host
+	area *editor.Area
+	// onSend sends text to the open chat, or to target's main chat, and reports whether it went.
+	onSend func(text, target string) bool
+	// onKey gets the keys that scroll the conversation.
+	onKey        func(fyne.KeyName) bool
+	conversation api.Conversation
+	// target is the agent that the next message goes to instead, or "".
+	target string
+	skills []api.Skill
+
+	card            *w.Raised
+	thinking        *thinking
+	targetChip      *w.Box
+	tools, sendSlot *w.Box
+	footer          *footer
+	suggestions     suggestions
+	shownTools      toolsLook
+	shownSend       sendLook
+}
+
+type sendLook int
+
+const (
+	sendIdle sendLook = iota + 1
+	sendReady
+	sendStop
+)
+
+func newComposer(host api.Host, onStatus func()) *composer {
+	c := &composer{
+		host: host, area: w.NewArea(w.Body(theme.Colors().Text), 48, 240), thinking: newThinking(),
+		targetChip: w.Row(0), tools: w.Row(2), sendSlot: w.Row(0), footer: newFooter(host, onStatus),
+	}
+	c.area.Name = i18n.T("composer.name")
+	c.area.OnChanged, c.area.OnKey, c.area.Tokens = c.edited, c.press, c.skillTokens
+	c.area.OnFocus = func(focused bool) {
+		if !focused {
+			c.suggestions.close()
+		}
+	}
+	c.targetChip.Hide()
+	c.card = w.Raise(w.Column(6, c.targetChip, w.Column(0, c.area).Inset(0, 0, 0, 6), w.Row(6, w.Grow(c.tools), c.sendSlot).Fix(0, 32)).
+		Inset(14, 10, 10, 10), 16, 4)
+	c.Box = w.Column(0, c.thinking, c.card, c.footer).Inset(0, 16, 8, 16).Cap(768)
+	return c
+}
+
+// open switches to another chat and its draft.
+func (c *composer) open(conversation api.Conversation) {
+	agentChanged := conversation.AgentID != c.conversation.AgentID
+	c.conversation = conversation
+	c.setTarget("")
+	c.suggestions.close()
+	c.area.SetText(c.host.Conversations.Draft(conversation.Key))
+	if agentChanged {
+		c.skills = nil
+		c.loadSkills(nil)
+	}
+	c.show(conversation)
+}
+
+// show follows a change in the open chat or in the list of chats.
+func (c *composer) show(conversation api.Conversation) {
+	c.conversation = conversation
+	active, placeholder := conversation.Timeline.Active(), i18n.T("composer.placeholder")
+	if openQuestion(active) != nil {
+		placeholder = i18n.T("composer.answerPlaceholder")
+	}
+	if placeholder != c.area.Placeholder {
+		c.area.Placeholder = placeholder
+		c.area.Refresh()
+	}
+	c.thinking.setActive(active != nil && active.State == model.TurnRunning && pendingPermission(active) == nil)
+	c.showTools()
+	c.showSend()
+	c.footer.show(conversation)
+}
+
+func pendingPermission(turn *model.Turn) *model.Permission {
+	if turn != nil {
+		for _, item := range turn.Items {
+			if item.Kind == model.ItemPermission && item.Permission.State == model.PermissionPending {
+				return item.Permission
+			}
+		}
+	}
+	return nil
+}
+
+// openQuestion returns the question that a typed message would answer, if there is one.
+func openQuestion(turn *model.Turn) *model.Permission {
+	if request := pendingPermission(turn); request != nil && request.FreeText {
+		return request
+	}
+	return nil
+}
+
+func (c *composer) showSend() {
+	active, typed := c.conversation.Timeline.Active(), strings.TrimSpace(c.area.Text()) != ""
+	look := sendIdle
+	switch {
+	case typed && (active == nil || c.target != "" || openQuestion(active) != nil):
+		look = sendReady
+	case active != nil:
+		look = sendStop
+	}
+	if look == c.shownSend {
+		return
+	}
+	c.shownSend = look
+	colors := theme.Colors()
+	name, do, face := i18n.T("composer.send"), c.send, fyne.CanvasObject(w.Icon("arrow-up", 18, colors.Text))
+	if look == sendStop {
+		name, face = i18n.T("composer.stop"), w.Gap(12).Fill(colors.Text, 2.5)
+		do = func() { c.host.Conversations.Stop(c.conversation.Key) }
+	}
+	button := w.NewPressable(name, w.Look{Radius: 16}, w.Centered(face).Fix(32, 32), func() {
+		c.focus()
+		do()
+	})
+	button.Tip = name
+	if button.SetEnabled(look != sendIdle); look != sendIdle {
+		button.SetLook(w.Look{Rest: colors.Wash, Hover: theme.Alpha(colors.Text, .14), Radius: 16})
+	}
+	c.sendSlot.Set(button)
+}
+
+func (c *composer) focus() { w.Focus(c.area) }
+
+func (c *composer) edited() {
+	c.host.Conversations.SetDraft(c.conversation.Key, c.area.Text())
+	c.showSend()
+	c.suggest()
+}
+
+func (c *composer) press(key fyne.KeyName, modifiers fyne.KeyModifier) bool {
+	if modifiers == 0 && c.suggestions.press(key) {
+		return true
+	}
+	switch key {
+	case fyne.KeyReturn:
+		sends := modifiers == fyne.KeyModifierShortcutDefault || modifiers == 0 && !c.host.Preferences.Get().CtrlEnterSends
+		if sends {
+			c.send()
+		}
+		return sends
+	case fyne.KeyPageUp, fyne.KeyPageDown:
+		return modifiers == 0 && c.onKey(key)
+	case fyne.KeyBackspace:
+		if c.target != "" && c.area.Text() == "" {
+			c.setTarget("")
+		}
+	}
+	return false
+}
+
+func (c *composer) send() {
+	text, key, active := c.area.Text(), c.conversation.Key, c.conversation.Timeline.Active()
+	switch question := openQuestion(active); {
+	case strings.TrimSpace(text) == "":
+		return
+	case c.target == "" && question != nil:
+		c.host.Conversations.Answer(key, question.ID, model.Answer{Text: strings.TrimSpace(text)})
+	case c.target == "" && active != nil:
+		w.ToastError(errors.New(i18n.T("composer.busy")))
+		return
+	case !c.onSend(text, c.target):
+		return
+	}
+	c.host.Conversations.SetDraft(key, "")
+	if c.conversation.Key == key { // sending to another agent has opened its chat, with its own draft
+		c.setTarget("")
+		c.area.SetText("")
+		c.suggestions.close()
+		c.showSend()
+	}
+}
+
+func (c *composer) setTarget(agentID string) {
+	c.target = agentID
+	w.SetVisible(c.targetChip, agentID != "")
+	if agentID != "" {
+		blue := theme.Colors().Primary
+		remove := w.IconButton("x", i18n.T("composer.removeTarget"), 20, func() {
+			c.setTarget("")
+			c.focus()
+		})
+		name := w.Text("@"+c.host.Chats.List().AgentName(agentID), w.Medium(12, blue))
+		c.targetChip.Set(w.Shrink(w.Row(2, w.Shrink(name), remove).Inset(2, 4, 2, 10).Fill(theme.Alpha(blue, .14), 12)))
+	}
+	c.showSend()
+}

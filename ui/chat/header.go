@@ -1,0 +1,66 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"clawx/acp/model"
+	"clawx/ui/i18n"
+	"clawx/ui/theme"
+	w "clawx/ui/widgets"
+)
+
+const (
+	maxQuestions = 300
+	// questionBytes is more than a row of the directory can show.
+	questionBytes = 240
+)
+
+// header names the chat and its agent, and opens the directory of questions.
+type header struct {
+	*w.Box
+	title, agent *w.Label
+	directory    *w.Pressable
+	timeline     *model.Timeline
+}
+
+func newHeader(scrollTo func(turnID string)) *header {
+	c := theme.Colors()
+	h := &header{title: w.Text("", w.Medium(14, c.Text)), agent: w.Text("", w.Medium(12, c.Text))}
+	h.directory = w.IconButton("list", i18n.T("chat.questions"), 32, func() {
+		w.ShowMenu(questionItems(h.timeline, scrollTo), 360, w.BelowEnd(h.directory))
+	})
+	pill := w.Row(6, w.Icon("bot", 14, c.Primary), w.Shrink(h.agent)).Pad(10, 0).Fix(0, 26).Limit(220).Fill(c.Page, 13).Border(c.Hairline, 1)
+	h.Box = w.Row(8, w.Grow(h.title), pill, h.directory).Inset(0, 14, 0, 20).Fix(0, 48)
+	return h
+}
+
+func (h *header) show(title, agent string, timeline *model.Timeline) {
+	h.timeline = timeline
+	h.title.SetText(title)
+	h.agent.SetText(agent)
+	// Only the first turn can lack a question.
+	turns := timeline.Turns
+	w.SetVisible(h.directory, len(turns) > 2 || len(turns) == 2 && turns[0].User != nil)
+}
+
+// questionItems lists the user's messages, newest first.
+func questionItems(timeline *model.Timeline, scrollTo func(turnID string)) []w.Item {
+	items, rest := []w.Item{{Label: i18n.T("chat.questions")}}, 0
+	for _, turn := range slices.Backward(timeline.Turns) {
+		switch {
+		case turn.User == nil:
+		case len(items) > maxQuestions:
+			rest++
+		default:
+			start := strings.ToValidUTF8(turn.User.Text[:min(len(turn.User.Text), questionBytes)], "")
+			label := cmp.Or(strings.Join(strings.Fields(start), " "), "…")
+			items = append(items, w.Item{Label: label, Do: func() { scrollTo(turn.ID) }})
+		}
+	}
+	if rest > 0 {
+		items = append(items, w.Item{Label: i18n.N("chat.olderQuestions", rest)})
+	}
+	return items
+}

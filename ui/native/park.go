@@ -1,0 +1,97 @@
+package native
+
+import (
+	"sync"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"clawx/ui/loop"
+)
+
+const (
+	// quiet is how long the loop runs on after input, or after an update.
+	quiet = 250 * time.Millisecond
+	// nap bounds a wait, and so the delay of Fyne's own calls, such as a change of the system's theme.
+	nap = time.Second
+	// breath is long enough for Fyne to paint a frame.
+	breath = 35 * time.Millisecond
+)
+
+// parker feeds posted work to the ui goroutine, and between bursts of it holds that goroutine in a
+// wait for input. Left alone, Fyne polls sixty times a second.
+type parker struct {
+	// mu keeps a wake-up from reaching GLFW once it is being shut down.
+	mu      sync.Mutex
+	stopped bool
+	parked  bool
+	// posted is true while work waits for the ui goroutine.
+	posted bool
+	timer  *time.Timer
+	active time.Time
+}
+
+func startParking() *parker {
+	p := &parker{}
+	p.timer = time.AfterFunc(time.Hour, func() { p.do(p.park) })
+	p.timer.Reset(quiet)
+	loop.OnPost(p.wake)
+	p.wake()
+	return p
+}
+
+func (p *parker) do(fn func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.stopped {
+		fyne.Do(fn)
+	}
+}
+
+func (p *parker) wake() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.stopped {
+		return
+	}
+	p.posted = true
+	fyne.Do(p.drain)
+	if p.parked {
+		glfw.PostEmptyEvent()
+	}
+}
+
+func (p *parker) drain() {
+	p.mu.Lock()
+	p.posted = false
+	p.mu.Unlock()
+	loop.Drain()
+	p.active = time.Now()
+}
+
+func (p *parker) park() {
+	p.mu.Lock()
+	p.parked = !p.stopped && !p.posted && time.Since(p.active) >= quiet
+	parked := p.parked
+	p.mu.Unlock()
+
+	next := quiet
+	if began := time.Now(); parked {
+		glfw.WaitEventsTimeout(nap.Seconds())
+		if time.Since(began) >= nap {
+			next = breath
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.parked = false
+	p.timer.Reset(next)
+}
+
+func (p *parker) stop() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopped = true
+	p.timer.Stop()
+}

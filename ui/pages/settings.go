@@ -1,0 +1,73 @@
+package pages
+
+import (
+	"fyne.io/fyne/v2"
+
+	"clawx/host/api"
+	"clawx/ui/i18n"
+	"clawx/ui/theme"
+	w "clawx/ui/widgets"
+)
+
+// Settings is the page of the app's own choices, its Gateway and the history of the config.
+type Settings struct {
+	*w.Scroll
+	gateway *gatewaySection
+	history *historySection
+}
+
+// NewSettings returns the page. setPrefs changes the preferences and applies them to the window.
+func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs))) *Settings {
+	s := &Settings{gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory)}
+	about := w.Wrapped(i18n.T("settings.about", version), w.Sans(13, theme.Colors().Muted))
+	s.Scroll = sheet(i18n.T("settings.title"), i18n.T("settings.subtitle"), nil,
+		generalSection(host.Preferences.Get(), setPrefs), w.Rule(), s.gateway, w.Rule(), s.history, w.Rule(), about)
+	return s
+}
+
+// Handle implements Page.
+func (s *Settings) Handle(event api.Event) {
+	switch e := event.(type) {
+	case api.RuntimeChanged:
+		s.gateway.show(e.Status)
+	case api.ConfigChanged:
+		s.gateway.load()
+		s.history.load()
+	}
+}
+
+// ShowGateway scrolls to the Gateway's section.
+func (s *Settings) ShowGateway() {
+	w.Reveal(s.history)
+	w.Reveal(s.gateway)
+}
+
+func languageOptions() (options []w.Option[string]) {
+	for _, language := range i18n.Languages {
+		options = append(options, w.Option[string]{Value: language.Code, Label: language.Name})
+	}
+	return options
+}
+
+func generalSection(prefs api.Prefs, setPrefs func(func(*api.Prefs))) fyne.CanvasObject {
+	themes := []w.Option[string]{
+		{Value: "", Label: i18n.T("settings.system")},
+		{Value: "light", Label: i18n.T("settings.light")},
+		{Value: "dark", Label: i18n.T("settings.dark")},
+	}
+	sendKeys := []w.Option[bool]{
+		{Value: false, Label: "Enter"},
+		{Value: true, Label: w.ShortcutHint("Enter")},
+	}
+	return section(i18n.T("settings.general"),
+		setting(i18n.T("settings.theme"), "", w.Choice(themes, prefs.Theme, func(name string) {
+			setPrefs(func(p *api.Prefs) { p.Theme = name })
+		})),
+		setting(i18n.T("settings.language"), "", w.Choice(languageOptions(), i18n.Current(), func(code string) {
+			setPrefs(func(p *api.Prefs) { p.Language = code })
+		})),
+		setting(i18n.T("settings.sendKey"), i18n.T("settings.sendKeyHint"), w.Choice(sendKeys, prefs.CtrlEnterSends, func(on bool) {
+			setPrefs(func(p *api.Prefs) { p.CtrlEnterSends = on })
+		})),
+	)
+}
