@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	maxTextBytes = 2 << 20
 	// maxImageBytes is the Gateway's limit for one image.
 	maxImageBytes = 6 << 20
 	// replayedImageBytes bounds the images in one replay. Older ones come as links.
@@ -63,8 +62,8 @@ func compose(blocks []wire.Block) (string, []attachment, error) {
 		}
 	}
 	switch text := strings.Join(lines, "\n"); {
-	case len(text) > maxTextBytes:
-		return "", nil, fmt.Errorf("a message may have at most %d MB of text", maxTextBytes>>20)
+	case len(text) > wire.MaxTextBytes:
+		return "", nil, fmt.Errorf("a message may have at most %d MB of text", wire.MaxTextBytes>>20)
 	case strings.TrimSpace(text) == "" && len(files) == 0:
 		return "", nil, errors.New("the message is empty")
 	default:

@@ -9,6 +9,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"clawx/acp/jsonrpc"
+	"clawx/acp/sessionkey"
 	"clawx/acp/wire"
 	"clawx/gateway"
 	"clawx/gateway/transcript"
@@ -88,7 +89,8 @@ func (s *session) create(conn *gateway.Conn, text string) error {
 	if s.row.Cwd != s.agent().Workspace {
 		params.Cwd = s.row.Cwd
 	}
-	if !strings.HasPrefix(text, "/") {
+	// A main session is cleared and used again, and would keep the name.
+	if !strings.HasPrefix(text, "/") && s.key != sessionkey.Main(s.agentID()) {
 		params.DisplayName = transcript.Title(text)
 	}
 	err := conn.Call(s.ctx, "sessions.create", params, nil)

@@ -123,6 +123,9 @@ func (c *Content) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &c.Block)
 }
 
+// MaxTextBytes is the most text that a prompt may have.
+const MaxTextBytes = 2 << 20
+
 // Prompt is the params of session/prompt.
 type Prompt struct {
 	SessionID string     `json:"sessionId"`

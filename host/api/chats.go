@@ -68,6 +68,7 @@ type Skill struct {
 // Conversations opens chats and talks in them. Keys are session keys.
 type Conversations interface {
 	// New makes an unsent chat and returns its key. An empty agent or workspace means the default.
+	// Where an unsent chat like it still holds a draft, that chat is returned.
 	New(agentID, workspace string) (key string)
 	// MainKey returns the key of an agent's main chat.
 	MainKey(agentID string) string
@@ -83,8 +84,9 @@ type Conversations interface {
 	Get(key string) Conversation
 	// SetWorkspace moves an unsent chat to another folder.
 	SetWorkspace(ctx context.Context, key, path string) error
-	// Send shows the message at once and clears the draft; the turn waits for the Gateway if need
-	// be. The channel delivers the turn once it has ended, and may be ignored.
+	// Send shows the message at once, and clears the draft if the message begins with it. The turn
+	// waits for the Gateway if need be. The channel delivers the turn once it has ended, and may be
+	// ignored. A message that comes back to the draft delivers a failed turn with the reason.
 	Send(key, text string) (<-chan *model.Turn, error)
 	Stop(key string)
 	// Running counts the turns that have not ended, in all chats.
@@ -109,5 +111,32 @@ type Conversation struct {
 	Timeline *model.Timeline
 }
 
-// CodeWorkspaceMissing means that a chat's folder is gone. Detail is its path.
-const CodeWorkspaceMissing Code = "workspace-missing"
+// TurnEnded reports the end of a turn in a chat that is in memory, whoever began the turn.
+type TurnEnded struct {
+	Key, Title string
+	Turn       *model.Turn
+}
+
+// PermissionRequested reports a request that has begun to wait for the user, in any chat.
+type PermissionRequested struct {
+	Key, Title string
+	Permission *model.Permission
+}
+
+func (TurnEnded) event()           {}
+func (PermissionRequested) event() {}
+
+// The causes of a chat's errors.
+const (
+	CodeWorkspaceMissing Code = "workspace-missing" // Detail is the folder's path
+	CodeWorkspaceFixed   Code = "workspace-fixed"
+	CodeChatKey          Code = "chat-key"
+	CodeChatGone         Code = "chat-gone"
+	CodeChatBusy         Code = "chat-busy"
+	CodeChatArchived     Code = "chat-archived"
+	CodeLabelInUse       Code = "label-in-use"
+	CodeMessageEmpty     Code = "message-empty"
+	CodeMessageTooLong   Code = "message-too-long"
+	CodeMessageRefused   Code = "message-refused" // Detail is the Gateway's reason
+	CodeBridgeFailed     Code = "bridge-failed"   // Detail is the bridge's last words
+)

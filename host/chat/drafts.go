@@ -1,0 +1,79 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"clawx/config/store"
+)
+
+const lastChatSetting store.Setting[string] = "chat.last"
+
+// newConversations restores the drafts. A message that was on its way is a draft again.
+func newConversations(s *shared, list *List) (*Conversations, error) {
+	cs := &Conversations{shared: s, list: list, all: map[string]*conversation{}}
+	drafts, err := s.Store.Drafts(s.life)
+	var lastErr error
+	cs.last, lastErr = lastChatSetting.Get(s.life, s.Store)
+	for _, d := range drafts {
+		c := cs.find(d.Key)
+		c.saved, c.draft, c.unsent, c.workspace = d, joinDrafts(d.Sending, d.Text), d.Unsent, d.Workspace
+	}
+	return cs, errors.Join(err, lastErr)
+}
+
+func joinDrafts(returned, typed string) string {
+	if returned == "" || strings.TrimSpace(typed) == "" {
+		return returned + typed
+	}
+	return returned + "\n\n" + typed
+}
+
+// Draft implements api.Conversations.
+func (cs *Conversations) Draft(key string) string {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	return cs.find(key).draft
+}
+
+// SetDraft implements api.Conversations.
+func (cs *Conversations) SetDraft(key, text string) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if !cs.hasClosed {
+		c := cs.find(key)
+		c.draft = text
+		cs.saveDraft(c)
+	}
+}
+
+func (cs *Conversations) saveDraft(c *conversation) {
+	d := store.Draft{Key: c.key, Text: c.draft}
+	if out := c.outgoing; out != nil && !out.arrived {
+		d.Sending = out.turn.User.Text
+	}
+	if c.unsent && (d.Text != "" || d.Sending != "" || c.key == cs.last) {
+		d.Unsent, d.Workspace = true, c.workspace
+	}
+	if d != c.saved {
+		c.saved = d
+		cs.saver.save("draft "+c.key, func(ctx context.Context) error { return cs.Store.SaveDraft(ctx, d) })
+	}
+}
+
+func (cs *Conversations) setLast(key string) {
+	if key != cs.last {
+		cs.last = key
+		cs.saver.save("last chat", func(ctx context.Context) error { return lastChatSetting.Set(ctx, cs.Store, key) })
+	}
+}
+
+// onDeleted forgets what is kept here of a chat that the user has deleted.
+func (cs *Conversations) onDeleted(key string) {
+	cs.change(key, func(c *conversation) {
+		if c.draft, c.outdated = "", true; cs.last == key {
+			cs.setLast("")
+		}
+	})
+}

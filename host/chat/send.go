@@ -1,0 +1,206 @@
+package chat
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"clawx/acp"
+	"clawx/acp/jsonrpc"
+	"clawx/acp/model"
+	"clawx/acp/sessionkey"
+	"clawx/acp/timeline"
+	"clawx/acp/wire"
+	"clawx/gateway/transcript"
+	"clawx/host/api"
+)
+
+const (
+	// stopGrace is how long a stopped turn waits for the bridge's last word before it ends without.
+	stopGrace = 2 * time.Second
+	// hangLimit is how long after that a bridge may stay silent before it is replaced.
+	hangLimit = 2 * time.Minute
+	// maxRejoins keeps a turn that kills every bridge from doing so for ever.
+	maxRejoins = 10
+)
+
+// outgoing is a message from here, and its turn as it was before it was sent.
+type outgoing struct {
+	turn  *model.Turn
+	title string
+	ended chan *model.Turn
+	// abandon ends its wait for the Gateway.
+	abandon context.CancelFunc
+	// sent says that a bridge has it, and arrived that the Gateway has stored it.
+	sent, arrived bool
+	rejoins       int
+}
+
+// Send implements api.Conversations.
+func (cs *Conversations) Send(key, text string) (<-chan *model.Turn, error) {
+	text = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\ufffd"))
+	normal, _ := sessionkey.Normalize(key, "")
+	switch {
+	case key == "" || normal != key:
+		return nil, invalid(api.CodeChatKey)
+	case text == "":
+		return nil, invalid(api.CodeMessageEmpty)
+	case len(text) > wire.MaxTextBytes:
+		return nil, invalid(api.CodeMessageTooLong)
+	case cs.list.describe(key).Archived:
+		return nil, invalid(api.CodeChatArchived)
+	}
+	out := &outgoing{
+		turn:  &model.Turn{ID: strings.ToLower(rand.Text()), User: &model.UserMessage{Text: text}, State: model.TurnWaiting, Started: time.Now()},
+		title: transcript.Title(text), ended: make(chan *model.Turn, 1), abandon: func() {},
+	}
+	err := invalid(api.CodeChatBusy)
+	cs.change(key, func(c *conversation) {
+		if c.outgoing != nil {
+			return
+		}
+		if c.outgoing, c.err, err = out, nil, nil; strings.HasPrefix(text, strings.TrimSpace(c.draft)) {
+			c.draft = ""
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return out.ended, nil
+}
+
+func (cs *Conversations) startPrompt(c *conversation) {
+	out, workspace := c.outgoing, cs.workspace(c)
+	var waiting context.Context
+	waiting, out.abandon = context.WithCancel(cs.life)
+	c.prompting = out
+	c.queue.Add(func() {
+		client, err := cs.bridges.ready(waiting)
+		if err == nil {
+			err = cs.list.checkFolder(workspace, false)
+		}
+		sending := false
+		cs.change(c.key, func(c *conversation) {
+			out.abandon()
+			switch c.prompting = nil; {
+			case c.outgoing != out:
+			case err != nil:
+				cs.giveBack(c, err)
+			case client != c.client:
+				c.client = nil
+			case c.timeline.Active() == nil && !c.outdated:
+				turn := *out.turn
+				turn.State = model.TurnRunning
+				c.prompting, out.sent, sending, c.timeline = out, true, true, timeline.Begin(c.timeline, &turn)
+			}
+		})
+		if sending {
+			cs.prompt(client, c.key, out, false)
+		}
+	})
+}
+
+func (cs *Conversations) prompt(client *acp.Client, key string, out *outgoing, rejoin bool) {
+	client.Prompt(key, acp.Message{ID: out.turn.ID, Text: out.turn.User.Text, Rejoin: rejoin}, func(end wire.Turn, err error) {
+		cs.change(key, func(c *conversation) {
+			died := errors.Is(err, jsonrpc.ErrClosed)
+			if died && client.HasExtras() && out.rejoins < maxRejoins {
+				cs.rejoin(c, client, out)
+				return
+			}
+			unsent := err != nil && acp.FaultOf(err).Unsent
+			if died || unsent {
+				end = wire.Turn{State: wire.Interrupted}
+			}
+			switch c.prompting = nil; {
+			case c.outgoing != out: // its end came as an update, or it was stopped
+			case unsent && !out.arrived:
+				cs.giveBack(c, &api.Error{Kind: api.Internal, Code: api.CodeMessageRefused, Detail: acp.FaultOf(err).Details, Err: err})
+			default:
+				cs.show(c, timeline.SetState(c.timeline, time.Now(), end))
+			}
+		})
+	})
+}
+
+// rejoin has a new bridge take up a turn whose bridge has died. Nothing is sent again.
+func (cs *Conversations) rejoin(c *conversation, dead *acp.Client, out *outgoing) {
+	if out.rejoins++; c.outgoing == out {
+		cs.show(c, timeline.SetState(c.timeline, time.Now(), wire.Turn{State: wire.Reconnecting}))
+	}
+	c.queue.Add(func() {
+		client, err := cs.bridges.replace(dead)
+		rejoining, stopped := false, false
+		cs.change(c.key, func(c *conversation) {
+			if c.client = client; err == nil && client.HasExtras() {
+				rejoining, stopped = true, c.outgoing != out
+				return
+			}
+			if c.client, c.prompting = nil, nil; c.outgoing == out {
+				cs.show(c, timeline.SetState(c.timeline, time.Now(), wire.Turn{State: wire.Interrupted}))
+			}
+		})
+		if rejoining {
+			cs.prompt(client, c.key, out, true)
+		}
+		if stopped {
+			client.Cancel(c.key)
+		}
+	})
+}
+
+// giveBack returns the outgoing message to the draft. err is nil if the user asked for that.
+func (cs *Conversations) giveBack(c *conversation, err error) {
+	out := c.outgoing
+	out.abandon()
+	c.outgoing, c.draft, c.timeline = nil, joinDrafts(out.turn.User.Text, c.draft), timeline.Remove(c.timeline, out.turn.ID)
+	turn := *out.turn
+	if turn.State = model.TurnStopped; err != nil {
+		turn.State, turn.Failure = model.TurnFailed, &model.Failure{Cause: model.CauseOther, Message: err.Error()}
+	}
+	out.ended <- &turn
+	cs.Publish(api.SendReturned{Key: c.key, Err: err})
+}
+
+// Stop implements api.Conversations. A message that is still waiting goes back to the draft.
+func (cs *Conversations) Stop(key string) {
+	cs.change(key, func(c *conversation) {
+		if c.outgoing != nil && !c.outgoing.sent {
+			cs.giveBack(c, nil)
+		}
+		active := c.timeline.Active()
+		if active == nil {
+			return
+		}
+		c.queue.Add(func() {
+			cs.mu.Lock()
+			client := c.client
+			cs.mu.Unlock()
+			if client != nil {
+				client.Cancel(key)
+			}
+		})
+		cs.cancelRequests(c)
+		time.AfterFunc(stopGrace, func() { cs.forceStop(key, active) })
+	})
+}
+
+// forceStop frees the composer when the Gateway or the bridge is too slow to confirm a stop.
+func (cs *Conversations) forceStop(key string, stopped *model.Turn) {
+	cs.change(key, func(c *conversation) {
+		if active := c.timeline.Active(); active == nil || active.ID != stopped.ID || !active.Started.Equal(stopped.Started) {
+			return
+		}
+		cs.show(c, timeline.SetState(c.timeline, time.Now(), wire.Turn{State: wire.Stopped}))
+		out, client := c.prompting, c.client
+		time.AfterFunc(hangLimit, func() {
+			cs.change(key, func(c *conversation) {
+				if out != nil && c.prompting == out && client != nil {
+					cs.workers.Go(func() { _, _ = cs.bridges.replace(client) })
+				}
+			})
+		})
+	})
+}
