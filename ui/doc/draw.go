@@ -27,7 +27,7 @@ func (v *View) Draw(s *text.Surface) {
 			}
 		}
 	}
-	for _, b := range v.bars() {
+	for _, b := range v.bars {
 		if held := v.pointer.bar; held != nil && held.is(b) {
 			b.draw(s, true)
 		} else {

@@ -35,7 +35,7 @@ type hover struct {
 }
 
 func (v *View) barAt(p fyne.Position) *bar {
-	for _, b := range v.bars() {
+	for _, b := range v.bars {
 		if b.track.Contains(p) {
 			return &b
 		}

@@ -51,9 +51,8 @@ func (b bar) draw(s *text.Surface, active bool) {
 	s.Box(b.thumb().Inset(3, 3), look)
 }
 
-// bars returns the scrollbars on screen.
-func (v *View) bars() []bar {
-	var bars []bar
+// findBars returns the scrollbars on screen.
+func (v *View) findBars() (bars []bar) {
 	var above, total float32
 	for i, s := range v.sections {
 		if total += s.Height; i < v.scroll.anchor.section {
@@ -61,13 +60,10 @@ func (v *View) bars() []bar {
 		}
 	}
 	size := v.Size()
-	if len(v.placed) > 0 {
-		for _, row := range v.rows(v.scroll.anchor.section)[:v.scroll.anchor.row] {
-			above += row.Gap + row.Height
-		}
-		above += v.scroll.offset
+	for _, row := range v.rows(v.scroll.anchor.section)[:v.scroll.anchor.row] {
+		above += row.Gap + row.Height
 	}
-	if len(v.placed) > 0 && (above > 0 || !v.scroll.follow) {
+	if above += v.scroll.offset; above > 0 || !v.scroll.follow {
 		total = max(total+bottomMargin, above+size.Height)
 		main := bar{track: text.Rect{X: size.Width - barWidth, W: barWidth, H: size.Height}, shown: size.Height / total}
 		if main.at = above / max(1, total-size.Height); v.scroll.follow {

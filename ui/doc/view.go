@@ -43,6 +43,7 @@ type View struct {
 	layouts, lastLayouts map[layoutKey]*layout
 	placed               []placedRow
 	targets              []target
+	bars                 []bar
 
 	scroll    scrollState
 	pending   Bookmark // to go to once there are sections
@@ -159,7 +160,7 @@ func (v *View) arrange() {
 	v.frame++
 	clear(v.lastLayouts)
 	v.layouts, v.lastLayouts = v.lastLayouts, v.layouts
-	v.placed, v.targets = v.placed[:0], v.targets[:0]
+	v.placed, v.targets, v.bars = v.placed[:0], v.targets[:0], nil
 	if len(v.sections) == 0 || v.Size().Height <= 0 {
 		return
 	}
@@ -180,6 +181,7 @@ func (v *View) arrange() {
 		}
 	}
 	v.findTargets()
+	v.bars = v.findBars()
 }
 
 // within returns the origin of what a scroller holds, and the area in which it shows.

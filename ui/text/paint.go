@@ -112,9 +112,8 @@ func (pt *painter) drawing(d *Drawing, x float32, c color.NRGBA) {
 func (pt *painter) bar(r Rect, radius float32, c color.NRGBA) {
 	corner := image.Pt(pixel(r.X*pt.scale), pixel(r.Y*pt.scale))
 	size := image.Pt(max(1, pixel(r.W*pt.scale)), max(1, pixel(r.H*pt.scale)))
-	radius *= pt.scale
-	area := image.Rectangle{corner, corner.Add(size)}.Intersect(pt.crop.Inset(-int(radius)))
-	pt.add(sprite{mask: roundedMask(area, radius)}, image.Point{}, c)
+	part := image.Rectangle{Max: size}.Intersect(pt.crop.Sub(corner))
+	pt.add(sprite{mask: pixelBox{size: size, radius: radius * pt.scale}.mask(part, 0)}, corner, c)
 }
 
 // decorate adds the backgrounds, underlines and strikes of a line.

@@ -3,7 +3,6 @@ package text
 import (
 	"image"
 	"image/color"
-	"math"
 )
 
 // phases is the number of places within a pixel at which a glyph can start.
@@ -119,23 +118,4 @@ func blend(dst *image.RGBA, mask *image.Alpha, at image.Point, c color.NRGBA) {
 			p[3] = uint8(a + uint32(p[3])*rest/255)
 		}
 	}
-}
-
-// roundedMask returns the coverage of a rectangle with round corners.
-func roundedMask(r image.Rectangle, radius float32) *image.Alpha {
-	mask := image.NewAlpha(r)
-	for i := range mask.Pix {
-		mask.Pix[i] = 0xFF
-	}
-	w, h := r.Dx(), r.Dy()
-	corner := min(int(radius), w/2, h/2)
-	for y := range corner {
-		for x := range corner {
-			distance := math.Hypot(float64(corner-x)-.5, float64(corner-y)-.5)
-			a := uint8(255 * max(0, min(1, float64(corner)+.5-distance)))
-			top, bottom := mask.Pix[y*w:], mask.Pix[(h-1-y)*w:]
-			top[x], top[w-1-x], bottom[x], bottom[w-1-x] = a, a, a, a
-		}
-	}
-	return mask
 }

@@ -47,12 +47,22 @@ func (r *renderer) scale() float32 {
 	return lastScale
 }
 
+// repaint asks for a frame. Naming the widget would make Fyne ask for its objects even while it is
+// hidden, and so keep a spinner turning.
+func (r *renderer) repaint() {
+	if c := r.canvas(); c != nil {
+		c.Refresh(&nothing)
+	}
+}
+
+var nothing canvas.Rectangle
+
 func (r *renderer) draw() {
 	r.unseen, r.stale = r.unseen+1, false
 	r.surface.begin(r.widget.Size(), r.scale())
 	r.widget.Draw(&r.surface)
 	if r.surface.end() {
-		canvas.Refresh(r.widget)
+		r.repaint()
 	}
 }
 
@@ -63,7 +73,7 @@ func (r *renderer) Refresh() {
 		return
 	}
 	r.stale = true
-	canvas.Refresh(r.widget)
+	r.repaint()
 }
 
 func (r *renderer) Layout(size fyne.Size) {
@@ -85,7 +95,7 @@ func (r *renderer) Objects() []fyne.CanvasObject {
 			r.stopBeat = nil
 			if r.surface.spinning && r.widget.Visible() {
 				r.draw()
-				canvas.Refresh(r.widget)
+				r.repaint()
 			}
 		})
 	}

@@ -30,12 +30,6 @@ type Surface struct {
 	spinning        bool
 }
 
-// Box is the look of a rectangle. BorderWidth is 1 when zero.
-type Box struct {
-	Fill, Border        color.NRGBA
-	Radius, BorderWidth float32
-}
-
 type tile struct {
 	*canvas.Image
 	pixels []byte
@@ -49,7 +43,8 @@ type tileKey struct {
 	crop    image.Rectangle
 	icon    *image.Alpha
 	color   color.NRGBA
-	picture image.Image
+	picture *image.RGBA
+	box     pixelBox
 }
 
 // Size returns the size of the widget.
@@ -95,37 +90,6 @@ func (s *Surface) end() bool {
 		}
 	}
 	return !slices.Equal(s.objects, s.before)
-}
-
-// Box draws a rectangle, fitted to whole pixels.
-func (s *Surface) Box(r Rect, look Box) {
-	if r.Intersect(s.visible.Inset(-2, -2)).Empty() {
-		return
-	}
-	if s.boxCount == len(s.boxes) {
-		s.boxes = append(s.boxes, &canvas.Rectangle{})
-	}
-	box := s.boxes[s.boxCount]
-	s.boxCount++
-	var border float32
-	if look.Border.A != 0 {
-		border = max(1, round(max(1, look.BorderWidth)*s.scale)) / s.scale
-	}
-	r = r.Intersect(s.crop)
-	radius := min(look.Radius, r.W/2, r.H/2)
-	if box.FillColor != look.Fill || box.StrokeColor != look.Border || box.StrokeWidth != border || box.CornerRadius != radius {
-		box.FillColor, box.StrokeColor, box.StrokeWidth, box.CornerRadius = look.Fill, look.Border, border, radius
-		box.Refresh()
-	}
-	area := s.pixels(r)
-	area.Max = image.Pt(max(area.Max.X, area.Min.X+1), max(area.Max.Y, area.Min.Y+1))
-	if r.H <= 1 { // a hairline is equally thick wherever it falls
-		area.Max.Y = area.Min.Y + max(1, int(s.scale))
-	}
-	if r.W <= 1 {
-		area.Max.X = area.Min.X + max(1, int(s.scale))
-	}
-	s.place(box, area)
 }
 
 // Text draws the visible lines of a paragraph whose top left corner is at.
@@ -190,6 +154,13 @@ func (s *Surface) Picture(picture *image.RGBA, r Rect, radius float32) {
 }
 
 func (s *Surface) tile(key tileKey, origin image.Point, paint func(buffer []byte) *image.RGBA) {
+	if t := s.painted(key, paint); !t.bounds.Empty() {
+		s.place(t.Image, t.bounds.Add(origin))
+	}
+}
+
+// painted returns a tile that shows key, and calls paint only if there is none yet.
+func (s *Surface) painted(key tileKey, paint func(buffer []byte) *image.RGBA) *tile {
 	t, fresh := s.take(key)
 	if fresh {
 		picture := paint(t.pixels)
@@ -198,9 +169,7 @@ func (s *Surface) tile(key tileKey, origin image.Point, paint func(buffer []byte
 		t.Image.Image, t.ScaleMode, t.CornerRadius = picture, canvas.ImageScalePixels, 0
 		t.Refresh()
 	}
-	if !t.bounds.Empty() {
-		s.place(t.Image, t.bounds.Add(origin))
-	}
+	return t
 }
 
 // take returns a tile that shows key, or a fresh one that has yet to.

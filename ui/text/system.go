@@ -54,15 +54,15 @@ func FindFonts(cacheDir string, relayout func()) {
 	loop.Try(func(context.Context) error {
 		scan <- scanFonts(cacheDir)
 		return nil
-	}, func(error) {
-		awaitFonts()
-		if system.missed {
-			system.missed = false
-			clear(fontsByKey)
-			shapedWords = Cache[wordKey, []shapedCluster]{Limit: shapedWords.Limit}
-			relayout()
-		}
-	})
+	}, func(error) { fontsFound(relayout) })
+}
+
+func fontsFound(relayout func()) {
+	if awaitFonts(); system.missed {
+		system.missed = false
+		clear(fontsByKey)
+		relayout()
+	}
 }
 
 // HasCJK reports whether Chinese and Japanese can be drawn. It waits for the index of fonts.

@@ -12,7 +12,7 @@ import (
 // builder flattens goldmark's tree into blocks.
 type builder struct {
 	source        []byte
-	growing, open bool // open: the source ends with openEnd
+	growing       bool
 	from, settled checkpoint
 	blocks        []*Block
 	within        []Container
@@ -133,13 +133,11 @@ func (b *builder) lines(n ast.Node) string {
 		line.ForceNewline = false
 		joined.Write(line.Value(b.source))
 	}
-	return b.literal(joined.String())
+	return literal(joined.String())
 }
 
-func (b *builder) literal(s string) string {
-	if b.open {
-		s = strings.TrimSuffix(s, openEnd)
-	}
+func literal(s string) string {
+	s = strings.TrimSuffix(s, openEnd)
 	return strings.TrimSuffix(strings.ReplaceAll(s, "\r\n", "\n"), "\n")
 }
 
@@ -155,7 +153,7 @@ func (b *builder) code(n ast.Node, language string) {
 }
 
 func (b *builder) math(n *mathNode) {
-	switch source := b.literal(string(n.source)); {
+	switch source := literal(string(n.source)); {
 	case n.closed:
 		b.add(Block{Kind: Math, Text: strings.TrimSpace(source)})
 	case !b.growing || !endsDocument(n):

@@ -46,8 +46,8 @@ func literalLength(line []byte, before rune, n int) int {
 		if n != 2 {
 			return n
 		}
-	case '*': // src/**/*.go
-		if before == '/' && (bytes.HasPrefix(rest, []byte("/")) || startsExtension(rest)) {
+	case '*': // src/**/*.go, *.md
+		if before == '/' && bytes.HasPrefix(rest, []byte("/")) || (before == '/' || n == 1 && unicode.IsSpace(before)) && startsExtension(rest) {
 			return n
 		}
 	case '_': // __init__.py, __repr__()

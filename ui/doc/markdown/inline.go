@@ -46,20 +46,17 @@ func (in *inliner) add(s string, like Run) {
 func (b *builder) runs(n ast.Node) []Run {
 	in := inliner{source: b.source}
 	in.children(n, Run{})
-	return b.trimmed(in.runs)
+	return trimmed(in.runs)
 }
 
 // trimmed drops the line breaks at the ends of runs, and openEnd if no parser took it.
-func (b *builder) trimmed(runs []Run) []Run {
+func trimmed(runs []Run) []Run {
 	if len(runs) == 0 {
 		return nil
 	}
 	first, last := &runs[0], &runs[len(runs)-1]
-	if b.open {
-		last.Text = strings.TrimSuffix(last.Text, openEnd)
-	}
 	first.Text = strings.TrimLeft(first.Text, "\n")
-	last.Text = strings.TrimRight(last.Text, "\n")
+	last.Text = strings.TrimRight(strings.TrimSuffix(last.Text, openEnd), "\n")
 	return slices.DeleteFunc(runs, func(r Run) bool { return r.Text == "" })
 }
 
@@ -67,7 +64,7 @@ func (b *builder) trimmed(runs []Run) []Run {
 func (b *builder) paragraph(n ast.Node) {
 	in := &inliner{source: b.source}
 	flush := func(besideImage bool) {
-		runs := b.trimmed(in.runs)
+		runs := trimmed(in.runs)
 		if len(runs) > 0 && (!besideImage || len(runs) > 1 || strings.TrimSpace(runs[0].Text) != "") {
 			b.add(Block{Runs: runs})
 		}
@@ -135,7 +132,7 @@ var escapes = sync.OnceValue(func() *regexp.Regexp {
 
 // unescape resolves backslash escapes and entities in one pass, so that neither feeds the other.
 func unescape(s []byte) string {
-	if !bytes.ContainsAny(s, `\&`) {
+	if s = bytes.TrimSuffix(s, []byte(openEnd)); !bytes.ContainsAny(s, `\&`) {
 		return string(s)
 	}
 	return escapes().ReplaceAllStringFunc(string(s), func(match string) string {

@@ -76,7 +76,6 @@ func (s *Stream) parse(from checkpoint) (b *builder, references bool) {
 	if s.growing && tail != "" && !bytes.HasSuffix(b.source, []byte("\n")) {
 		b.source, state.open = append(b.source, openEnd...), true
 	}
-	b.open = state.open
 	b.document(grammar().Parse(text.NewReader(b.source), parser.WithContext(context)))
 	return b, len(context.References()) > 0
 }

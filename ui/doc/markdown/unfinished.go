@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
+	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
@@ -52,6 +53,9 @@ func holdBack(s string) string {
 	case last == "" && isRow(previous) && !strings.Contains(third, "|"):
 		return earlier
 	}
+	if word := last[strings.LastIndexByte(last, ' ')+1:]; strings.HasPrefix(word, "__") && len(word) < 32 {
+		last = last[:len(last)-len(word)] // bold, or a name such as __init__.py
+	}
 	return s + strings.TrimRight(last, "*_~`$\\!<# \t\r")
 }
 
@@ -82,6 +86,9 @@ func (unfinishedParser) Parse(parent ast.Node, block text.Reader, pc parser.Cont
 			return nil
 		}
 		shown = Run{Text: strings.TrimPrefix(string(code), " "), Format: Literal}
+		if parent.Kind() == east.KindTableCell {
+			shown.Text = strings.ReplaceAll(shown.Text, `\|`, "|")
+		}
 	case patterns.link.Match(rest):
 		if rest[0] == '[' {
 			shown.Text = strings.NewReplacer("*", "", "`", "").Replace(string(patterns.link.FindSubmatch(rest)[1]))
