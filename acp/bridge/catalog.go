@@ -2,7 +2,9 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
 	"clawx/gateway"
 )
@@ -50,12 +52,20 @@ func (c *catalog) agents(ctx context.Context, conn *gateway.Conn) (gateway.Agent
 }
 
 // offered returns part of the catalog, or nothing if it cannot be had: a chat works without it.
+// The Gateway has no list of models while it refreshes that, so the session looks again later.
 func offered[T any](s *session, get func(*gateway.Conn) (T, error)) (value T) {
-	if conn := s.link.current(); conn != nil {
-		var err error
-		if value, err = get(conn); err != nil {
-			s.log.Warn("reading what the Gateway offers", "error", err)
-		}
+	conn := s.link.current()
+	if conn == nil {
+		return value
+	}
+	value, err := get(conn)
+	if refused, ok := errors.AsType[*gateway.Error](err); ok && refused.Code != gateway.CodeInvalidRequest && s.lookingAgain.CompareAndSwap(false, true) {
+		time.AfterFunc(recheck, func() {
+			s.lookingAgain.Store(false)
+			s.with(s.key, false, (*session).announce)
+		})
+	} else if err != nil {
+		s.log.Debug("reading what the Gateway offers", "error", err)
 	}
 	return value
 }

@@ -74,7 +74,7 @@ func (s *session) deliver(id string, blocks []wire.Block) (certain bool, err err
 	}
 	conn, err := s.link.await(s.ctx)
 	if err == nil && s.unsent {
-		err = s.create(conn, text)
+		err = s.create(conn, cmp.Or(blocks[0].String(), text))
 	}
 	if err != nil {
 		return true, err

@@ -96,7 +96,7 @@ func (q *requests) ask(r *request, params sdk.RequestPermissionRequest, answered
 	params.SessionId = sdk.SessionId(r.key)
 	r.withdraw = jsonrpc.Start(q.peer, sdk.ClientMethodSessionRequestPermission, params, func(response sdk.RequestPermissionResponse, err error) {
 		if err != nil {
-			q.log.Warn("a request was left unanswered", "error", err)
+			q.log.Debug("a request was left unanswered", "error", err)
 			return
 		}
 		q.spawn(func() { answered(response) })
@@ -108,7 +108,7 @@ func (q *requests) resolve(r *request, method string, params any) {
 	q.close(r.id)
 	if conn := q.link.current(); conn != nil {
 		if err := conn.Call(q.ctx, method, params, nil); err != nil {
-			q.log.Warn("an answer was not taken", "error", err)
+			q.log.Info("an answer was not taken", "error", err) // another client may have been quicker
 		}
 	}
 }

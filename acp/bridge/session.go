@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -32,6 +33,8 @@ type session struct {
 	unsent    bool
 	row       gateway.Session
 	announced announcement
+	// lookingAgain is true while another look at the catalog is due.
+	lookingAgain atomic.Bool
 
 	// turn is the last turn, under way or not. It is never nil.
 	turn *turn

@@ -20,6 +20,7 @@ const (
 	statusFailed  = sdk.ToolCallStatusFailed
 	// wrapperTool is the tool through which the model calls those outside the core set.
 	wrapperTool = "tool_call"
+	planTool    = "progress_card"
 )
 
 var toolKinds = map[string]sdk.ToolKind{
@@ -115,7 +116,7 @@ func (r *reply) end(id, parentID, name string, result toolResult, failed bool) {
 	var input struct {
 		Plan []planStep `json:"plan"`
 	}
-	if p.tool.name == "progress_card" && json.Unmarshal(p.tool.input, &input) == nil && input.Plan != nil {
+	if p.tool.name == planTool && json.Unmarshal(p.tool.input, &input) == nil && input.Plan != nil {
 		r.plan = input.Plan
 	}
 }

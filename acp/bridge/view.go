@@ -65,7 +65,9 @@ func (s *session) show(t *turn) {
 	for i, p := range t.parts {
 		switch {
 		case p.tool != nil:
-			s.showTool(v, p.tool)
+			if s.showTool(v, p.tool); p.tool.name == planTool && p.tool.status == statusDone {
+				s.showPlan(v, t.plan)
+			}
 		case present[places[i]]:
 			s.showText(v, places[i], p)
 		}

@@ -48,6 +48,10 @@ type response struct {
 
 func (r *response) run(steps []Step) {
 	r.play(steps)
+	r.end()
+}
+
+func (r *response) end() {
 	switch {
 	case r.ended:
 	case r.calls > 0:

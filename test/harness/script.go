@@ -56,6 +56,9 @@ func Cut() Step { return Step{play: (*response).cut} }
 // HitLimit ends the response as if the model had run out of tokens.
 func HitLimit() Step { return Step{play: func(r *response) { r.finish(endLength) }} }
 
+// Done ends the response here. It is for a tool call inside Times, which the script cannot see.
+func Done() Step { return Step{play: (*response).end} }
+
 // Times plays steps the first n times that the script gets here, and skips them after that.
 func Times(n int, steps ...Step) Step {
 	var count atomic.Int64

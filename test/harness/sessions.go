@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"clawx/gateway/proc"
+	"clawx/test/replies"
 )
 
 // Session is a stored chat of the main agent.
@@ -25,7 +26,7 @@ type Exchange struct{ User, Assistant string }
 func LongSession(key string, turns int) Session {
 	s := Session{Key: key}
 	for i := 1; i <= turns; i++ {
-		s.Turns = append(s.Turns, Exchange{User: fmt.Sprintf("Question %d", i), Assistant: Markdown(1000, uint64(i))})
+		s.Turns = append(s.Turns, Exchange{User: fmt.Sprintf("Question %d", i), Assistant: replies.Reply(1000, i)})
 	}
 	return s
 }
