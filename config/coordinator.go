@@ -53,7 +53,10 @@ type Options struct {
 type Coordinator struct {
 	options Options
 	turn    chan struct{}
-	// seen is the text of the newest version, as a shortcut past the database. turn guards it.
+
+	// turn guards the rest.
+	launched bool
+	// seen is the text of the newest version, as a shortcut past the database.
 	seen   string
 	seenID int64
 }
@@ -76,12 +79,19 @@ func (c *Coordinator) Exclusive(ctx context.Context, fn func(context.Context) er
 	}
 }
 
+// Attached reports whether Read and Update go to an attached Gateway.
+func (c *Coordinator) Attached() bool {
+	_, attached := c.options.Link()
+	return attached
+}
+
 // Read returns the config of the Gateway in use, as the user wrote it but with includes merged.
 // Secrets and the ids of references to them may be Redacted.
 func (c *Coordinator) Read(ctx context.Context) (doc Doc, err error) {
 	err = c.Exclusive(ctx, func(ctx context.Context) error {
 		conn, attached := c.options.Link()
-		if conn != nil {
+		// Until a waiting change has gone in, the Gateway's view lacks it.
+		if waiting, _ := c.readPending(); conn != nil && (attached || waiting.Cause == "") {
 			current, err := fetchValid(ctx, conn)
 			if doc = current.Source; attached || !isCutOff(err) {
 				return err
@@ -111,6 +121,11 @@ func (c *Coordinator) readFile(ctx context.Context) (Doc, error) {
 	}
 	c.note(ctx, CauseOutside)
 	_, doc, err := load(c.options.Path, text)
+	if err != nil {
+		return nil, err
+	}
+	waiting, err := c.readPending()
+	doc.apply(waiting.Patch)
 	return doc, err
 }
 
@@ -125,6 +140,9 @@ func (c *Coordinator) Update(ctx context.Context, cause Cause, change Change) er
 			}
 		} else if attached {
 			return ErrDetached
+		}
+		if c.launched {
+			return c.postpone(cause, change)
 		}
 		return c.updateFile(ctx, cause, change)
 	})
@@ -146,6 +164,13 @@ func (c *Coordinator) update(ctx context.Context, try func(context.Context) erro
 }
 
 func (c *Coordinator) updateFile(ctx context.Context, cause Cause, change Change) error {
+	if err := c.flush(ctx); err != nil {
+		return err
+	}
+	return c.changeFile(ctx, cause, change)
+}
+
+func (c *Coordinator) changeFile(ctx context.Context, cause Cause, change Change) error {
 	was, err := readText(c.options.Path)
 	if err != nil {
 		return err
@@ -162,11 +187,11 @@ func (c *Coordinator) writeFile(ctx context.Context, cause Cause, was, text stri
 	if err := c.beforeWrite(ctx, was, cause); err != nil {
 		return err
 	}
+	// A Gateway that finds the file much smaller than its backup silently goes back to the backup.
+	_ = os.Rename(c.options.Path+".bak", c.options.Path+".bak.old")
 	if err := replaceText(c.options.Path, was, text); err != nil {
 		return err
 	}
-	// A Gateway that finds the file much smaller than its backup silently goes back to the backup.
-	_ = os.Rename(c.options.Path+".bak", c.options.Path+".bak.old")
 	c.noteText(ctx, text, cause)
 	return nil
 }
@@ -182,29 +207,37 @@ func (c *Coordinator) beforeWrite(ctx context.Context, was string, cause Cause) 
 	return nil
 }
 
-// ReloadSecrets makes a connected Gateway ask for its secrets again.
-func (c *Coordinator) ReloadSecrets(ctx context.Context) error {
-	return c.Exclusive(ctx, func(ctx context.Context) error {
+// ReloadSecrets makes the managed Gateway ask for its secrets again, and reports whether it was
+// there to do so.
+func (c *Coordinator) ReloadSecrets(ctx context.Context) (reloaded bool, err error) {
+	err = c.Exclusive(ctx, func(ctx context.Context) error {
 		conn, attached := c.options.Link()
 		if conn == nil || attached {
 			return nil
 		}
 		if err := conn.Call(ctx, "secrets.reload", struct{}{}, nil); !isCutOff(err) {
+			reloaded = err == nil
 			return err
 		}
-		return nil // it asks when it starts
+		return nil
 	})
+	return reloaded, err
 }
 
 // Settle waits until a connected Gateway has applied the file as it is now, and then marks that
 // version as one that works.
-func (c *Coordinator) Settle(ctx context.Context) error { return c.Exclusive(ctx, c.settle) }
+func (c *Coordinator) Settle(ctx context.Context) error {
+	return c.update(ctx, func(ctx context.Context) error { return c.settle(ctx, false) })
+}
 
-func (c *Coordinator) settle(ctx context.Context) error {
+func (c *Coordinator) settle(ctx context.Context, mended bool) error {
 	conn, attached := c.options.Link()
 	if conn == nil || attached {
 		return nil
 	}
+	if err := c.flush(ctx); err != nil {
+		return err
+	}
 	c.note(ctx, CauseOutside)
-	return c.confirm(ctx, conn, false)
+	return c.confirm(ctx, conn, false, mended)
 }

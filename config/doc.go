@@ -117,7 +117,10 @@ func (d Doc) apply(patch Doc) {
 		switch inner := patch.Object(key); {
 		case value == nil:
 			delete(d, key)
-		case inner != nil && d.Object(key) != nil:
+		case inner != nil:
+			if d.Object(key) == nil {
+				d[key] = map[string]any{}
+			}
 			d.Object(key).apply(inner)
 		default:
 			d[key] = plain(value)

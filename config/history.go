@@ -96,6 +96,6 @@ func (c *Coordinator) Restore(ctx context.Context, id int64, amend Change) error
 		if err := c.writeFile(ctx, CauseRestore, was, text); err != nil {
 			return err
 		}
-		return c.settle(ctx)
+		return c.settle(ctx, true)
 	})
 }

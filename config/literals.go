@@ -51,7 +51,7 @@ func (c *Coordinator) conceal(text string) string {
 // secretSpans returns where in the text of a token its secrets are.
 func secretSpans(word string, t token) (spans [][]int) {
 	patterns, inner := literals(), unquote(word)
-	if t.kind == keyToken || inner == "" || inner == NoKey || patterns.variable.MatchString(inner) {
+	if t.kind == keyToken || t.kind == openingToken || inner == "" || inner == NoKey || patterns.variable.MatchString(inner) {
 		return nil
 	}
 	if t.kind == valueToken {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,7 +41,8 @@ func fetchValid(ctx context.Context, conn gateway.Caller) (current snapshot, err
 
 // fetchFresh is fetchValid for a write. The Gateway answers from a cache until its watcher has
 // seen the file change, so a snapshot that is behind the file is given a moment to catch up.
-func (c *Coordinator) fetchFresh(ctx context.Context, conn gateway.Caller, attached bool) (snapshot, error) {
+// Whether that of a broken file is behind cannot be told; mended says that it is likely to be.
+func (c *Coordinator) fetchFresh(ctx context.Context, conn gateway.Caller, attached, mended bool) (snapshot, error) {
 	for deadline := time.Now().Add(watcherLag); ; {
 		current, err := fetchValid(ctx, conn)
 		_, invalid := errors.AsType[*gateway.InvalidConfigError](err)
@@ -54,7 +54,7 @@ func (c *Coordinator) fetchFresh(ctx context.Context, conn gateway.Caller, attac
 		if invalid && loadErr != nil {
 			return current, loadErr // it has the line and the column
 		}
-		if loadErr == nil && shows(plain(current.Parsed), plain(written)) && shows(plain(written), plain(current.Parsed)) {
+		if invalid && !mended || loadErr == nil && shows(plain(current.Parsed), plain(written)) && shows(plain(written), plain(current.Parsed)) {
 			return current, err
 		}
 		if err := pause(ctx); err != nil {
@@ -73,13 +73,17 @@ func isCutOff(err error) bool {
 }
 
 type write struct {
-	Raw          string   `json:"raw"`
-	BaseHash     string   `json:"baseHash"`
-	ReplacePaths []string `json:"replacePaths,omitempty"`
+	Raw      string `json:"raw"`
+	BaseHash string `json:"baseHash"`
 }
 
 func (c *Coordinator) updateLive(ctx context.Context, conn gateway.Caller, attached bool, cause Cause, change Change) error {
-	before, err := c.fetchFresh(ctx, conn, attached)
+	if !attached {
+		if err := c.flush(ctx); err != nil {
+			return err
+		}
+	}
+	before, err := c.fetchFresh(ctx, conn, attached, false)
 	if isCutOff(err) {
 		return fmt.Errorf("%w: %w", errUnsent, err)
 	} else if err != nil {
@@ -100,17 +104,24 @@ func (c *Coordinator) updateLive(ctx context.Context, conn gateway.Caller, attac
 	}
 
 	err = send(ctx, conn, before, after)
-	if _, refused := errors.AsType[*gateway.Error](err); isCutOff(err) || !refused && errors.Is(err, context.DeadlineExceeded) {
+	refusal, _ := errors.AsType[*gateway.Error](err)
+	switch {
+	case isCutOff(err) || errors.Is(err, context.DeadlineExceeded):
 		if !c.wasSaved(ctx, attached, difference(before.Source, after)) {
 			return fmt.Errorf("%w: %w", ErrLost, err)
 		}
-	} else if err != nil {
+	case refusal != nil && strings.Contains(refusal.Message, "size-drop") && !attached:
+		// The Gateway has found the change valid, but lets no RPC halve the config, not even a patch.
+		if err := c.updateFile(ctx, cause, change); err != nil {
+			return err
+		}
+	case err != nil:
 		return err
 	}
 	if !attached {
 		c.note(ctx, cause)
 	}
-	return c.confirm(ctx, conn, attached)
+	return c.confirm(ctx, conn, attached, false)
 }
 
 // send saves after in place of before.
@@ -122,12 +133,6 @@ func send(ctx context.Context, conn gateway.Caller, before snapshot, after Doc) 
 	ctx, cancel := context.WithTimeout(ctx, gateway.CallTimeout)
 	defer cancel()
 	err = conn.Call(ctx, "config.set", write{Raw: raw, BaseHash: before.Hash}, nil)
-	if refusal, ok := errors.AsType[*gateway.Error](err); ok && strings.Contains(refusal.Message+string(refusal.RawDetails), "CONFIG_WRITE_REJECTED") {
-		// The Gateway takes a much smaller document for an accident. A patch shows that it is meant.
-		patch := difference(before.Source, after)
-		data, _ := json.Marshal(patch)
-		err = conn.Call(ctx, "config.patch", write{string(data), before.Hash, arrayPaths(before.Source, patch, "")}, nil)
-	}
 	if refusal, ok := errors.AsType[*gateway.Error](err); ok {
 		if strings.Contains(refusal.Message, "config changed since last load") {
 			return ErrConflict
@@ -137,23 +142,6 @@ func send(ctx context.Context, conn gateway.Caller, before snapshot, after Doc) 
 		}
 	}
 	return err
-}
-
-// arrayPaths lists the arrays of doc that patch replaces or removes, each of which the Gateway
-// wants named.
-func arrayPaths(doc, patch Doc, prefix string) (paths []string) {
-	for _, key := range patch.Keys() {
-		if doc.List(key) != nil {
-			paths = append(paths, prefix+key)
-		} else if inner := doc.Object(key); inner != nil {
-			touched := patch.Object(key)
-			if touched == nil {
-				touched = inner
-			}
-			paths = append(paths, arrayPaths(inner, touched, prefix+key+".")...)
-		}
-	}
-	return paths
 }
 
 // wasSaved settles a write whose answer never came, without sending it again.
@@ -175,11 +163,11 @@ func (c *Coordinator) wasSaved(ctx context.Context, attached bool, patch Doc) bo
 
 // confirm waits until the config in effect is the one saved. It compares revisions, because the
 // event for one write never comes if another overtakes it.
-func (c *Coordinator) confirm(ctx context.Context, conn gateway.Caller, attached bool) error {
+func (c *Coordinator) confirm(ctx context.Context, conn gateway.Caller, attached, mended bool) error {
 	ctx, cancel := context.WithTimeout(ctx, applyTimeout)
 	defer cancel()
 	for {
-		current, err := c.fetchFresh(ctx, conn, attached)
+		current, err := c.fetchFresh(ctx, conn, attached, mended)
 		switch {
 		case isCutOff(err):
 			return nil // it reads the file when it starts

@@ -8,12 +8,14 @@ import (
 	"sync"
 )
 
-// A token is a key, a value or a comment in the text of a config.
+// A token is a key, a value, a comment or an opening bracket in the text of a config.
 type token struct {
 	kind       tokenKind
 	start, end int
 	// path leads to the value, or is completed by the key. Arrays add nothing to it.
 	path []string
+	// depth counts the objects and arrays that are open.
+	depth int
 }
 
 type tokenKind int
@@ -22,6 +24,7 @@ const (
 	keyToken tokenKind = iota
 	valueToken
 	commentToken
+	openingToken
 )
 
 // lexeme matches a comment, a string, punctuation or a bare word. A string that is not closed
@@ -39,16 +42,22 @@ func scan(text string) iter.Seq[token] {
 		spans := lexeme().FindAllStringIndex(text, -1)
 		isComment := func(span []int) bool { return text[span[0]] == '/' }
 		var open []string // the current key of each open object
+		depth := 0
 		for i, span := range spans {
 			t := token{kind: valueToken, start: span[0], end: span[1]}
 			switch text[t.start] {
 			case '{':
 				open = append(open, "")
-				continue
+				fallthrough
+			case '[':
+				t.kind, depth = openingToken, depth+1
 			case '}':
 				open = open[:max(0, len(open)-1)]
+				fallthrough
+			case ']':
+				depth--
 				continue
-			case '[', ']', ':', ',':
+			case ':', ',':
 				continue
 			case '/':
 				t.kind = commentToken
@@ -59,7 +68,7 @@ func scan(text string) iter.Seq[token] {
 					t.kind, open[len(open)-1] = keyToken, unquote(text[t.start:t.end])
 				}
 			}
-			if t.path = open; !yield(t) {
+			if t.path, t.depth = open, depth; !yield(t) {
 				return
 			}
 		}

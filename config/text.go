@@ -45,7 +45,7 @@ func parse(file, text string) (any, error) {
 	for t := range scan(text) {
 		word := text[t.start:t.end]
 		switch {
-		case len(t.path) > maxDepth:
+		case t.depth > maxDepth:
 			return nil, fail(t.start, fmt.Sprintf("nested more than %d deep", maxDepth))
 		case t.kind == commentToken:
 			word = strings.Repeat(" ", len(word))

@@ -147,7 +147,8 @@ func (p *process) Cause(ctx context.Context) error {
 	if p.ExitCode() > 0 {
 		exit.Output = strings.Join(lines[max(0, len(lines)-3):], "\n")
 	}
-	if p.ExitCode() != exitRefused {
+	// An edit of the config in mid-boot spoils that boot only.
+	if p.ExitCode() != exitRefused || strings.Contains(exit.Output, "changed during startup") {
 		return exit
 	}
 	// One exit code stands for three causes, and the message for a held lock misleads.

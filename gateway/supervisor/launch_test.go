@@ -100,6 +100,9 @@ func TestExitIsDiagnosed(t *testing.T) {
 	if err := cause("echo database uses newer schema version 99; exit 78", false); !errors.Is(err, ErrNewerState) {
 		t.Errorf("newer state: %v", err)
 	}
+	if err := cause("echo migration inputs changed during startup; exit 78", false); isPermanent(err) {
+		t.Errorf("edit in mid-boot: %v", err)
+	}
 	if err := cause("echo out of luck >&2; exit 1", false); isPermanent(err) || err.Error() != "exit status 1\nout of luck" {
 		t.Errorf("crash: %v", err)
 	}

@@ -46,7 +46,7 @@ func (s *Service) ReloadSecrets(ctx context.Context) error {
 	if !behind {
 		return nil
 	}
-	if err := s.config.ReloadSecrets(ctx); err != nil {
+	if reloaded, err := s.config.ReloadSecrets(ctx); !reloaded {
 		return err
 	}
 	s.mu.Lock()

@@ -16,16 +16,22 @@ import (
 func (s *Service) setLink(link *supervisor.Link, ready bool) {
 	was := s.status.Gateway.Ready
 	s.link, s.status.Gateway.Ready = link, ready
-	switch {
-	case ready && !was:
-		close(s.ready)
+	if ready && !was {
+		close(s.nextReady)
+		s.nextReady = make(chan struct{})
 		s.spawn(func() { s.watch(link.Ctx) })
 		for fn := range s.onReady {
 			s.spawn(func() { (*fn)(link.Ctx) })
 		}
-	case was && !ready:
-		s.ready = make(chan struct{})
 	}
+}
+
+// readyLink returns the connection if it is ready and not being let go. The caller holds mu.
+func (s *Service) readyLink() *supervisor.Link {
+	if s.status.Gateway.Ready && s.link.Ctx.Err() == nil {
+		return s.link
+	}
+	return nil
 }
 
 // Endpoint waits until the Gateway is ready, and returns its address and token. Both can differ
@@ -33,9 +39,9 @@ func (s *Service) setLink(link *supervisor.Link, ready bool) {
 func (s *Service) Endpoint(ctx context.Context) (url, token string, err error) {
 	for {
 		s.mu.Lock()
-		endpoint, isReady, ready := s.endpoint, s.status.Gateway.Ready, s.ready
+		endpoint, link, ready := s.endpoint, s.readyLink(), s.nextReady
 		s.mu.Unlock()
-		if isReady {
+		if link != nil {
 			return endpoint.URL, endpoint.Token, nil
 		}
 		select {
@@ -52,9 +58,9 @@ func (s *Service) Endpoint(ctx context.Context) (url, token string, err error) {
 // A refusal is a *gateway.Error.
 func (s *Service) Call(ctx context.Context, method string, params, result any) error {
 	s.mu.Lock()
-	link, ready := s.link, s.status.Gateway.Ready
+	link := s.readyLink()
 	s.mu.Unlock()
-	if !ready {
+	if link == nil {
 		return gatewayDown(nil)
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -93,7 +99,7 @@ func (s *Service) OnReady(fn func(context.Context)) (cancel func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.onReady[&fn] = struct{}{}
-	if link := s.link; s.status.Gateway.Ready {
+	if link := s.readyLink(); link != nil {
 		s.spawn(func() { fn(link.Ctx) })
 	}
 	return func() {
@@ -119,7 +125,7 @@ func (s *Service) configLink() (gateway.Caller, bool) {
 	defer s.mu.Unlock()
 	attached := s.attachment().URL != ""
 	// During a switch, the connection is still the one to the Gateway that is being left.
-	if s.link == nil || attached != s.status.Gateway.Attached {
+	if s.link == nil || s.link.Ctx.Err() != nil || attached != s.status.Gateway.Attached {
 		return nil, attached
 	}
 	return s.link.Conn, attached

@@ -60,11 +60,17 @@ func (s *Service) runManaged(ctx context.Context) error {
 		Launch: m.launch,
 		Dial:   func(context.Context) (gateway.Options, error) { return s.dialOptions(m.target), nil },
 	})
+	if err := s.config.Exited(context.WithoutCancel(ctx)); err != nil {
+		s.options.Log.Warn("a change of the config is still waiting", "cause", err)
+	}
 	if err == nil || errors.Is(err, supervisor.ErrStateHeld) || !m.upgrade.pending() {
 		return err
 	}
 	if undoErr := s.config.Exclusive(ctx, func(context.Context) error { return m.upgrade.undo() }); undoErr != nil {
 		return errors.Join(err, undoErr)
+	}
+	if blamesConfig(Explain(err)) {
+		return err // which the user can mend
 	}
 	return &api.Error{Kind: api.Internal, Code: api.CodeUpgradeUndone, Detail: Explain(err).Detail, Err: err}
 }
@@ -116,13 +122,10 @@ func (m *managed) prepareState(ctx context.Context) (config.Doc, error) {
 		}
 	}
 	seed, err := m.seed()
-	if err == nil {
-		err = m.config.UpdateManaged(ctx, causeSeed, seed.Apply)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return m.config.ReadManaged(ctx)
+	return m.config.Launching(ctx, causeSeed, seed.Apply)
 }
 
 func (s *Service) seed() (config.Seed, error) {

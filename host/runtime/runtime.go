@@ -69,8 +69,8 @@ type Service struct {
 	symptoms symptoms
 	link     *supervisor.Link
 	endpoint gateway.Endpoint
-	// ready is closed while the Gateway is ready, and replaced when it no longer is.
-	ready chan struct{}
+	// nextReady is closed and replaced each time that the Gateway turns ready.
+	nextReady chan struct{}
 	// token opens the managed Gateway. It holds for the whole run, whatever a late keychain has.
 	token string
 	// resolved is the revision of the vault that the Gateway has seen.
@@ -91,7 +91,7 @@ func New(options Options) (_ *Service, err error) {
 		return nil, err
 	}
 	s := &Service{
-		options: options, chores: newChores(), ready: make(chan struct{}),
+		options: options, chores: newChores(), nextReady: make(chan struct{}),
 		onEvent: map[*func(gateway.Event)]struct{}{}, onReady: map[*func(context.Context)]struct{}{},
 		override: gateway.Endpoint{URL: strings.TrimSpace(os.Getenv("CLAWX_GATEWAY_URL")), Token: strings.TrimSpace(os.Getenv("CLAWX_GATEWAY_TOKEN"))},
 	}
@@ -121,7 +121,7 @@ func New(options Options) (_ *Service, err error) {
 		Log: options.Log.Named("supervisor"), Heartbeat: options.Heartbeat,
 		OnStatus: s.supervised, Prepare: s.prepare, Finish: s.finish, OnEvent: s.dispatch,
 	})
-	s.output = proc.NewOutput(logLines, func(line string) { options.Log.Info("runtime: " + line) })
+	s.output = proc.NewOutput(logLines, nil)
 	s.life, s.end = context.WithCancel(context.Background())
 	s.status.Node.State, s.status.OpenClaw.State = api.ComponentWaiting, api.ComponentWaiting
 	s.status.Gateway.State, s.status.Gateway.Attached = api.GatewayStopped, s.attachment().URL != ""
@@ -174,7 +174,9 @@ func (s *Service) Vault() *secrets.Vault { return s.vault }
 var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func (s *Service) logLine(line string) {
-	fmt.Fprintln(s.output, logging.Redact(colour.ReplaceAllString(line, "")))
+	line = logging.Redact(colour.ReplaceAllString(line, ""))
+	fmt.Fprintln(s.output, line)
+	s.options.Log.Info("runtime: " + line)
 }
 
 func (s *Service) path(name string) string { return filepath.Join(s.options.Home, name) }
