@@ -24,6 +24,8 @@ const (
 	promptTimeout = 5 * time.Minute
 )
 
+var errNoAnswer = errors.New("the keychain does not answer")
+
 // The keyring library can neither time out nor be cancelled, so each use of it is a short run of
 // this same executable, which can be killed. That run ends here, before main.
 func init() {
@@ -51,9 +53,11 @@ func askKeychain(ctx context.Context, request keychainRequest) (map[string]strin
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	deadline := time.AfterFunc(openTimeout, cancel)
+	ctx, release := context.WithTimeoutCause(ctx, promptTimeout, errors.New("the keychain was not unlocked"))
+	defer release()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	deadline := time.AfterFunc(openTimeout, func() { cancel(errNoAnswer) })
 	defer deadline.Stop()
 
 	input, _ := json.Marshal(request)
@@ -61,9 +65,9 @@ func askKeychain(ctx context.Context, request keychainRequest) (map[string]strin
 	cmd := exec.Command(self)
 	cmd.Env = append(os.Environ(), nobus.HelperVariable+"=1", nobus.AddressVariable+"="+busAddress())
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &complaint
-	cmd.Stdout = io.MultiWriter(&output, proc.NewOutput(0, func(string) { deadline.Reset(promptTimeout) }))
-	if err := proc.Run(ctx, cmd); ctx.Err() != nil {
-		return nil, errors.New("the keychain does not answer")
+	cmd.Stdout = io.MultiWriter(&output, proc.NewOutput(0, func(string) { deadline.Stop() }))
+	if err := proc.Run(ctx, cmd); err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	} else if err != nil {
 		return nil, fmt.Errorf("keychain: %s", bytes.TrimSpace(complaint.Bytes()))
 	}

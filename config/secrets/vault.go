@@ -21,6 +21,9 @@ import (
 // ErrNoStore means that the keychain is missing, locked or failing, and no other store is chosen.
 var ErrNoStore = errors.New("no place to keep secrets")
 
+// lateTries is how often a keychain that does not answer is asked again.
+const lateTries = 20
+
 // Options configure a Vault.
 type Options struct {
 	Store *store.Store
@@ -69,9 +72,14 @@ func Open(options Options) (*Vault, error) {
 	v.life, v.end = context.WithCancel(context.Background())
 	v.turn <- struct{}{}
 	v.workers.Go(func() {
-		defer close(v.settled)
-		defer func() { <-v.turn }()
-		if err := v.load(v.life); err != nil {
+		err := v.load(v.life)
+		<-v.turn
+		close(v.settled)
+		// A keychain that has our keys is worth waiting for, as just after login.
+		for try := 0; try < lateTries && errors.Is(err, errNoAnswer) && len(known.IDs) > 0 && v.life.Err() == nil; try++ {
+			err = v.exclusive(v.life, v.ensureLoaded)
+		}
+		if err != nil {
 			options.Log.Warn("no store for secrets yet", "cause", err)
 		}
 	})
@@ -158,10 +166,8 @@ func (v *Vault) Keep(id, value string) string {
 func (v *Vault) Set(ctx context.Context, id, value string) error {
 	v.options.Seen(value)
 	return v.exclusive(ctx, func(ctx context.Context) error {
-		if v.Kind() == "" {
-			if err := v.load(ctx); err != nil {
-				return err
-			}
+		if err := v.ensureLoaded(ctx); err != nil {
+			return err
 		}
 		return v.write(ctx, v.Kind(), map[string]string{id: value}, nil)
 	})
@@ -212,6 +218,13 @@ func (v *Vault) exclusive(ctx context.Context, use func(context.Context) error) 
 	case <-ctx.Done():
 		return fmt.Errorf("waiting for the keychain: %w", ctx.Err())
 	}
+}
+
+func (v *Vault) ensureLoaded(ctx context.Context) error {
+	if v.Kind() != "" {
+		return nil
+	}
+	return v.load(ctx)
 }
 
 func (v *Vault) load(ctx context.Context) error {
