@@ -94,6 +94,7 @@ func tarball(files map[string]string) []byte {
 	var buffer bytes.Buffer
 	compressed := gzip.NewWriter(&buffer)
 	archive := tar.NewWriter(compressed)
+	_ = archive.WriteHeader(&tar.Header{Name: "top/bin/npm", Typeflag: tar.TypeSymlink, Linkname: "../" + npmPath})
 	for name, content := range files {
 		_ = archive.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(content))})
 		_, _ = archive.Write([]byte(content))
@@ -136,7 +137,7 @@ func TestOfficialBuildIsInstalledOnceWithTrueProgress(t *testing.T) {
 	var progress []Progress
 	w.options.Progress = func(p Progress) { progress = append(progress, p) }
 	installed := w.ensure()
-	if installed.Node.Version != "24.17.0" || !exists(installed.Entry) || exists(filepath.Join(installed.Node.Path, "../../include")) {
+	if installed.Node.Version != "24.17.0" || !exists(filepath.Join(installed.Node.Path, "../npm")) || exists(filepath.Join(installed.Node.Path, "../../include")) {
 		t.Errorf("installed %+v", installed)
 	}
 	downloaded := slices.ContainsFunc(progress, func(p Progress) bool { return p.Part == PartNode && p.Total > 0 && p.Done == p.Total })

@@ -157,10 +157,10 @@ func (s server) complete(ctx context.Context, path string, body completion) (ans
 	if err := lines.Err(); err != nil && len(payload) == 0 {
 		return answer{}, unreachable(err)
 	}
-	return s.readAnswer(response, payload), nil
+	return readAnswer(response, payload), nil
 }
 
-func (s server) readAnswer(response *http.Response, payload []byte) answer {
+func readAnswer(response *http.Response, payload []byte) answer {
 	var body struct {
 		Error, Detail json.RawMessage
 		Message, Msg  any
@@ -180,13 +180,9 @@ func (s server) readAnswer(response *http.Response, payload []byte) answer {
 			got.message += ": " + string(payload)
 		}
 	}
-	if s.key != "" {
-		got.message = strings.ReplaceAll(got.message, s.key, "…")
-	}
-	if runes := []rune(logging.Redact(got.message)); len(runes) > maxMessage {
+	got.message = logging.Redact(got.message) // servers quote the key
+	if runes := []rune(got.message); len(runes) > maxMessage {
 		got.message = string(runes[:maxMessage]) + "…"
-	} else {
-		got.message = string(runes)
 	}
 	return got
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"clawx/config/secrets"
-	"clawx/gateway"
 	"clawx/host/api"
 	"clawx/host/form"
 	"clawx/host/runtime"
@@ -39,7 +38,7 @@ func (s *Service) Discover(ctx context.Context) []api.Finding {
 	defer cancel()
 	// What this computer has on loopback is out of a remote Gateway's reach.
 	var candidates []api.ProviderForm
-	if g := s.runtime.Status().Gateway; !g.Attached || (gateway.Endpoint{URL: g.URL}).Local() {
+	if !s.runtime.Status().Gateway.Remote {
 		candidates = s.localServers
 	}
 	findings := make([]api.Finding, len(candidates))
@@ -93,7 +92,7 @@ func (s server) models(ctx context.Context) ([]string, error) {
 	}
 	var list struct{ Data []struct{ ID string } }
 	if json.Unmarshal(payload, &list) != nil || len(list.Data) == 0 {
-		return nil, s.readAnswer(response, payload).verdict()
+		return nil, readAnswer(response, payload).verdict()
 	}
 	var models []string
 	for _, row := range list.Data {

@@ -132,7 +132,7 @@ func (s *Service) account(doc config.Doc, id string, known facts) api.Account {
 	return account
 }
 
-func (s *Service) attached() bool { return s.runtime.Status().Gateway.Attached }
+func (s *Service) attached() bool { return s.runtime.Config().Attached() }
 
 func trueFirst(a, b bool) int {
 	switch {
