@@ -100,6 +100,11 @@ func (h *Host) Start(instance *local.Instance) {
 	h.runtime.Begin()
 }
 
+// LogWriter returns a writer into the app's log, for libraries that use the standard logger.
+func (h *Host) LogWriter() io.Writer {
+	return h.log.Named("toolkit").StandardWriter(&hclog.StandardLoggerOptions{})
+}
+
 // Close stops the replies under way, the bridge and our Gateway, and stores what is unsaved.
 func (h *Host) Close() {
 	for _, closer := range slices.Backward(h.closers) {

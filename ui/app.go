@@ -232,7 +232,7 @@ func (a *App) openChat(key string) {
 // newChat starts a chat with the agent and the workspace of the one that is open.
 func (a *App) newChat() {
 	current := a.Host.Conversations.Get(a.chatState.Key)
-	if current.Unsent && a.chatState.Key != "" {
+	if current.Unsent && a.chatState.Key != "" && len(current.Timeline.Turns) == 0 {
 		a.show(screenChat)
 		return
 	}

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"time"
 
 	"clawx/host"
+	"clawx/host/desktop"
 	"clawx/host/local"
 	"clawx/ui"
 	"clawx/ui/loop"
@@ -51,7 +53,8 @@ func app(ctx context.Context, args []string) error {
 	}
 	defer instance.Release()
 
-	window, err := native.New("ClawX", version)
+	log.SetOutput(os.Stderr) // Fyne reports there why it cannot open a window
+	window, err := native.New(version, desktop.ColorScheme())
 	if err != nil {
 		return err
 	}
@@ -62,6 +65,7 @@ func app(ctx context.Context, args []string) error {
 		return err
 	}
 	defer services.Close()
+	log.SetOutput(services.LogWriter())
 
 	front := ui.New(ui.Options{
 		Host: services.Host, Window: window, Shell: window, Version: version, Homepage: homepage,

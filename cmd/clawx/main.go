@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	_ "clawx/cmd/clawx/quiet"
 	"clawx/host"
 )
 

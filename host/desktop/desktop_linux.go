@@ -5,9 +5,11 @@ import (
 	"html"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 	"github.com/rymdport/portal/filechooser"
+	"github.com/rymdport/portal/settings/appearance"
 )
 
 const opener = "xdg-open"
@@ -40,6 +42,24 @@ func notify(ctx context.Context, title, body string) error {
 	}
 	return server.CallWithContext(ctx, service+".Notify", 0,
 		"ClawX", uint32(0), "clawx", title, body, []string{}, map[string]dbus.Variant{}, int32(-1)).Err
+}
+
+// ColorScheme returns "dark" or "light" as the desktop prefers, and "light" if it does not say so
+// at once.
+func ColorScheme() string {
+	answer := make(chan appearance.ColorScheme, 1)
+	go func() {
+		scheme, _ := appearance.GetColorScheme()
+		answer <- scheme
+	}()
+	select {
+	case scheme := <-answer:
+		if scheme == appearance.Dark {
+			return "dark"
+		}
+	case <-time.After(50 * time.Millisecond):
+	}
+	return "light"
 }
 
 func hasTray(ctx context.Context) bool {

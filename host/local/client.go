@@ -17,8 +17,9 @@ import (
 
 const (
 	pollInterval = 25 * time.Millisecond
-	// callTimeout bounds every request but Ask. The resolver may wait on a keychain prompt.
-	callTimeout = 2 * time.Minute
+	callTimeout  = 15 * time.Second
+	// slowTimeout is for what may wait on a keychain prompt, or on the Gateway.
+	slowTimeout = 2 * time.Minute
 )
 
 // Client calls the app that runs on the profile in Home.
@@ -54,7 +55,7 @@ func (c Client) Quit(ctx context.Context) error {
 	if _, err := c.call(ctx, request{Verb: verbQuit}, nil); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, slowTimeout)
 	defer cancel()
 	lock := flock.New(filepath.Join(c.Home, lockName))
 	if _, err := lock.TryLockContext(ctx, pollInterval); err != nil {
@@ -73,7 +74,11 @@ func (c Client) call(ctx context.Context, req request, emit func(Output)) (reply
 		return reply{}, ErrNotRunning
 	}
 	defer conn.Close()
-	if req.Verb != verbAsk {
+	switch req.Verb {
+	case verbAsk:
+	case verbSecrets, verbEndpoint:
+		_ = conn.SetDeadline(time.Now().Add(slowTimeout))
+	default:
 		_ = conn.SetDeadline(time.Now().Add(callTimeout))
 	}
 	in, out := json.NewDecoder(conn), json.NewEncoder(conn)

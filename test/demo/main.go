@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"clawx/test/harness"
+	"clawx/test/replies"
 )
 
 func main() {
@@ -63,8 +64,8 @@ func script(model *harness.Model) {
 		harness.Call("write", harness.Args{"path": "kyoto.md", "content": "# Kyoto\n\n1. 伏見稲荷大社\n2. 嵐山\n3. 哲学の道\n"}),
 		pace, harness.Say(plan))
 	model.On("run a command", pace, harness.Say("This needs your approval first."),
-		harness.Call("exec", harness.Args{"command": "touch hello.txt && ls -l"}), harness.Echo())
-	model.On("markdown", pace, harness.Say(harness.Markdown(3000, 1)))
+		harness.Call("exec", harness.Args{"command": "touch hello.txt"}), harness.Echo())
+	model.On("markdown", pace, harness.Say(replies.Reply(3000, 1)))
 	model.On("math", pace, harness.Say(math))
 	model.On("fail", harness.Fail(400, "The scripted model was told to fail."))
 }

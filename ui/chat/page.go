@@ -117,7 +117,7 @@ func (p *Page) rememberPlace() {
 func (p *Page) Handle(event api.Event) {
 	switch e := event.(type) {
 	case api.SendReturned:
-		p.state.failures[e.Key] = e.Err
+		p.state.failures[e.Key] = e.Err // nil if the user took the message back
 		if e.Key == p.shown.Key {
 			p.composer.area.SetText(p.host.Conversations.Draft(e.Key))
 		}

@@ -32,13 +32,11 @@ type parker struct {
 	active time.Time
 }
 
-func startParking() *parker {
-	p := &parker{}
-	p.timer = time.AfterFunc(time.Hour, func() { p.do(p.park) })
-	p.timer.Reset(quiet)
+// start needs the event loop to be running: until then fyne.Do runs its argument at once.
+func (p *parker) start() {
+	p.timer = time.AfterFunc(quiet, func() { p.do(p.park) })
 	loop.OnPost(p.wake)
 	p.wake()
-	return p
 }
 
 func (p *parker) do(fn func()) {
@@ -93,5 +91,4 @@ func (p *parker) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stopped = true
-	p.timer.Stop()
 }

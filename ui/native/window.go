@@ -33,13 +33,17 @@ type Window struct {
 	// baseScale is the desktop's scale where Fyne does not apply it, else 1.
 	baseScale, zoom float32
 	shown           bool
-	stopParking     func()
+	parker          parker
 }
 
-// New returns a window that does not show yet.
-func New(title, version string) (*Window, error) {
+// New returns a window that does not show yet. scheme is "light", "dark" or "": what to take the
+// system's theme for until Fyne has found out. On Linux it would assume dark.
+func New(version, scheme string) (*Window, error) {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
 		return nil, errors.New("there is no display to open a window on (DISPLAY is not set)")
+	}
+	if os.Getenv("FYNE_THEME") == "" {
+		os.Setenv("FYNE_THEME", scheme)
 	}
 	icon := fyne.NewStaticResource("clawx.png", assets.AppIcon)
 	app.SetMetadata(fyne.AppMetadata{
@@ -49,7 +53,7 @@ func New(title, version string) (*Window, error) {
 		return nil, fmt.Errorf("opening the display: %w", err)
 	}
 	n := &Window{app: app.New(), baseScale: desktopScale(), zoom: 1}
-	n.Window = n.app.NewWindow(title)
+	n.Window = n.app.NewWindow("ClawX")
 	n.SetMaster()
 	n.onTapped = n.toggle
 	return n, nil
@@ -73,9 +77,9 @@ func desktopScale() float32 {
 // Run handles events until Quit, and calls started once the first frame is up. hasTray may block.
 // A window that starts hidden but finds no tray starts minimised.
 func (n *Window) Run(hidden bool, hasTray func() bool, started func()) {
-	parker := startParking()
-	defer parker.stop()
+	defer n.parker.stop()
 	n.app.Lifecycle().SetOnStarted(func() {
+		n.parker.start()
 		started()
 		loop.Go(func(context.Context) (bool, error) { return hasTray(), nil }, func(found bool, _ error) {
 			if found {
@@ -86,7 +90,6 @@ func (n *Window) Run(hidden bool, hasTray func() bool, started func()) {
 			}
 		})
 	})
-	n.stopParking = parker.stop
 	if !hidden {
 		n.Raise()
 	}
@@ -159,7 +162,7 @@ func (n *Window) SetZoom(factor float32) {
 
 // Quit implements ui.Shell.
 func (n *Window) Quit() {
-	n.stopParking()
+	n.parker.stop()
 	n.handle = nil
 	n.app.Quit()
 }

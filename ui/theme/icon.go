@@ -1,9 +1,9 @@
 package theme
 
 import (
-	"bytes"
 	"image"
 	"math"
+	"strings"
 
 	"github.com/fyne-io/oksvg"
 	"github.com/srwiley/rasterx"
@@ -32,7 +32,7 @@ func (i Icon) Mask(pixels, degrees int) *image.Alpha {
 	if err != nil {
 		panic(err)
 	}
-	svg, err := oksvg.ReadReplacingCurrentColor(bytes.NewReader(source), "#000000")
+	svg, err := oksvg.ReadReplacingCurrentColor(strings.NewReader(separateArcs(string(source))), "#000000")
 	if err != nil {
 		panic(err)
 	}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package desktop
+
+// ColorScheme returns "", since the toolkit knows what this system prefers.
+func ColorScheme() string { return "" }
