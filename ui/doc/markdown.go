@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"clawx/ui/doc/markdown"
+	"clawx/ui/i18n"
 	"clawx/ui/text"
 	"clawx/ui/theme"
 )
@@ -46,7 +47,7 @@ type blockRow struct {
 // AppendRows appends the rows of source, which may be growing. They take their ID.Item and
 // Frame from like, and the first of them its Gap.
 func (m *Markdown) AppendRows(rows []Row, source string, growing bool, like Row) []Row {
-	blocks := m.stream.Update(source, growing)
+	blocks := m.parse(source, growing)
 	m.slots = m.slots[:min(len(m.slots), len(blocks))]
 	start := len(rows)
 	for i, block := range blocks {
@@ -71,10 +72,21 @@ func (m *Markdown) AppendRows(rows []Row, source string, growing bool, like Row)
 	return rows
 }
 
+// parse shows the text as it is should the parser panic on it: the chat reopens at each launch, so
+// one such reply would otherwise lock the user out.
+func (m *Markdown) parse(source string, growing bool) (blocks []*markdown.Block) {
+	defer func() {
+		if recover() != nil {
+			m.stream, blocks = markdown.Stream{}, []*markdown.Block{{Runs: []markdown.Run{{Text: source}}}}
+		}
+	}()
+	return m.stream.Update(source, growing)
+}
+
 func (m *Markdown) fill(s *slot, block *markdown.Block, before *slot) {
 	s.block, s.rows, s.language = block, nil, before.language
-	for _, run := range block.Runs {
-		s.language = cmp.Or(text.Language(run.Text), s.language)
+	if i18n.Current() != "zh" { // there, Han after a Japanese quotation is Chinese again
+		s.language = cmp.Or(text.Language(block.Plain()), s.language)
 	}
 	add := func(height float32, join string, build func(*Builder, *blockRow)) {
 		s.rows = append(s.rows, Row{Height: height, Content: &blockRow{m, s, block, len(s.rows) == 0, join, build}})
@@ -142,7 +154,7 @@ func (r *blockRow) Build(b *Builder) {
 		m     *Markdown
 		depth int
 	}
-	reverse := len(r.block.Runs) > 0 && text.RightToLeft(r.block.Runs[0].Text)
+	reverse := len(r.block.Within) > 0 && text.RightToLeft(r.block.Plain())
 	gutters := make([]text.Rect, len(r.block.Within))
 	for depth, c := range r.block.Within {
 		gutter := text.Rect{X: b.Left, W: gutterWidth(c)}
@@ -197,11 +209,11 @@ func gutterWidth(c markdown.Container) float32 {
 func (r *blockRow) marker(b *Builder, depth int, gutter text.Rect, reverse bool) string {
 	c, colors := r.block.Within[depth], theme.Colors()
 	square := func(side float32) text.Rect { return gutter.Inset((gutter.W-side)/2, (gutter.H-side)/2) }
-	switch {
-	case c.Task == markdown.TaskOpen:
+	switch c.Task {
+	case markdown.TaskOpen:
 		b.Box(square(14).Add(fyne.NewPos(-2, 0)), text.Box{Border: colors.Muted, Radius: 4})
 		return "- [ ] "
-	case c.Task == markdown.TaskDone:
+	case markdown.TaskDone:
 		box := square(14).Add(fyne.NewPos(-2, 0))
 		b.Box(box, text.Box{Fill: colors.Primary, Radius: 4})
 		b.Icon("check", 12, box, colors.OnAccent)

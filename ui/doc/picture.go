@@ -137,11 +137,7 @@ func (b *Builder) picture(p *picture, r text.Rect) {
 // address may carry anything, so that waits for a click.
 func buildImage(b *Builder, r *blockRow) {
 	address, v := r.block.Text, b.view
-	var description strings.Builder
-	for _, run := range r.block.Runs {
-		description.WriteString(run.Text)
-	}
-	chip := Chip{Icon: "image", Name: cmp.Or(description.String(), i18n.T("doc.image"))}
+	chip := Chip{Icon: "image", Name: cmp.Or(r.block.Plain(), i18n.T("doc.image"))}
 	if !isWeb(address) {
 		chip.Note, _, _ = strings.Cut(address, ",") // without the content of a data: address
 		b.Chip(chip)

@@ -1,6 +1,8 @@
 package doc
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"clawx/ui/doc/markdown"
@@ -16,7 +18,7 @@ const (
 	measuredRows = 60
 	// A column wraps its text down to this width before the table scrolls.
 	comfortable = 120
-	widestWord  = 320
+	widestWord  = 400
 )
 
 // columns is the widths that a table's columns would like, and the least they can do with.
@@ -54,21 +56,30 @@ func (c *columns) measure(r *blockRow) {
 	}
 }
 
-// fit shares a width out: each column gets its least, and the rest goes by how much more it wants.
+// fit shares a width out. Each column gets its least, one that wants no more than an equal share
+// gets that too if it can, and the rest goes by how much more the others want.
 func (c *columns) fit(width float32) (widths []float32, total float32) {
-	room := width - 1 - float32(len(c.wanted))*(2*cellPaddingX+1)
-	var wanted, least float32
-	for i := range c.wanted {
-		wanted, least = wanted+min(c.wanted[i], 2*width), least+c.least[i]
+	const chrome = 2*cellPaddingX + 1
+	room := width - 1 - float32(len(c.wanted))*chrome
+	widths = slices.Clone(c.least)
+	spare, lacking := room, float32(0)
+	for _, least := range c.least {
+		spare -= least
 	}
-	share := max(0, min(1, (room-least)/max(1, wanted-least)))
-	total = 1
-	for i := range c.wanted {
-		content := c.least[i] + share*max(0, min(c.wanted[i], 2*width)-c.least[i])
-		if least > room { // it scrolls anyway, so there is no call to squeeze
-			content = max(content, min(c.wanted[i], 2*comfortable))
+	lack := func(i int) float32 { return max(0, min(c.wanted[i], 2*width)-widths[i]) }
+	for i := range widths {
+		switch {
+		case spare < 0: // it scrolls anyway, so there is no call to squeeze
+			widths[i] = max(widths[i], min(c.wanted[i], 2*comfortable))
+		case c.wanted[i] <= room/float32(len(widths)) && lack(i) <= spare:
+			spare, widths[i] = spare-lack(i), widths[i]+lack(i)
 		}
-		widths = append(widths, float32(int(content))+2*cellPaddingX+1)
+		lacking += lack(i)
+	}
+	share := max(0, min(1, spare/max(1, lacking)))
+	total = 1
+	for i := range widths {
+		widths[i] = float32(int(widths[i]+share*lack(i))) + chrome
 		total += widths[i]
 	}
 	return widths, total

@@ -84,8 +84,8 @@ func (s *Surface) boxPart(box pixelBox, origin image.Point, part image.Rectangle
 }
 
 func (s *Surface) boxTile(box pixelBox, part image.Rectangle) *tile {
-	return s.painted(tileKey{box: box, crop: part}, func(buffer []byte) *image.RGBA {
-		picture := blankPicture(part, buffer)
+	return s.painted(tileKey{box: box, crop: part}, func() *image.RGBA {
+		picture := blankPicture(part)
 		mask := box.mask(part, 0)
 		blend(picture, mask, image.Point{}, box.fill)
 		if box.thickness > 0 {

@@ -3,14 +3,13 @@ package text
 import (
 	"bytes"
 	"image"
-	"image/color"
 	"image/png"
 
 	"golang.org/x/image/draw"
 )
 
-// colorGlyphs reads the colour tables of a font in place: CBDT (Linux), sbix (macOS) and the
-// layers of COLR (Windows). Apple's table alone is far too large to load.
+// colorGlyphs reads the colour tables of a font in place: CBDT (Linux), sbix (macOS) and
+// COLR (Windows, Fedora). Apple's table alone is far too large to load.
 type colorGlyphs struct{ cblc, cbdt, sbix, colr, cpal table }
 
 func readColorGlyphs(file table, index int) colorGlyphs {
@@ -74,27 +73,4 @@ func fitBitmap(data []byte, width, size float32) *image.RGBA {
 	fitted := image.NewRGBA(image.Rect(0, top, pixel(width), top+pixel(height)))
 	draw.BiLinear.Scale(fitted, fitted.Rect, source, bounds, draw.Src, nil)
 	return fitted
-}
-
-func (f *face) layered(id int, size float32) *image.RGBA {
-	colr, cpal := f.color.colr, f.color.cpal
-	count, bases, layers := colr.u16(2), colr.from(colr.u32(4)), colr.from(colr.u32(8))
-	at := bases.search(count, 6, id)
-	if at < 0 || bases.u16(6*at) != id {
-		return nil
-	}
-	palette := cpal.from(cpal.u32(8) + 4*cpal.u16(12))
-	picture := image.NewRGBA(image.Rect(0, -pixel(size*1.2), pixel(size*1.5), pixel(size*.5)))
-	for i := range bases.u16(6*at + 4) {
-		layer := layers.from(4 * (bases.u16(6*at+2) + i))
-		tint := color.NRGBA{A: 0xFF}
-		if entry := layer.u16(2); entry != 0xFFFF {
-			bgra := palette.bytes(4*entry, 4)
-			tint = color.NRGBA{R: bgra[2], G: bgra[1], B: bgra[0], A: bgra[3]}
-		}
-		path := f.outline(nil, uint16(layer.u16(0)))
-		path.transform(func(p Point) Point { return Point{p.X * size, p.Y * size} })
-		blend(picture, path.fill(), image.Point{}, tint)
-	}
-	return picture
 }

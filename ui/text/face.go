@@ -24,10 +24,11 @@ type face struct {
 	lazy  *sfnt.Font
 	whole *otfont.Face
 
-	shaper *harfbuzz.Font
-	color  colorGlyphs
-	bold   bool
-	italic bool
+	shaper   *harfbuzz.Font
+	color    colorGlyphs
+	bold     bool
+	italic   bool
+	variable bool
 	// These are set for the built-in faces, which alone are kerned and fitted to the pixel grid.
 	kerning            *kerning
 	xHeight, capHeight float32
@@ -68,8 +69,8 @@ func openFace(file []byte, index int, weight float32) (*face, error) {
 	described, _ := otfont.Describe(f.tables, nil)
 	f.bold, f.italic = described.Aspect.Weight >= 600, described.Aspect.Style == otfont.StyleItalic
 	f.color = readColorGlyphs(file, index)
-	variable := f.tables.HasTable(ot.MustNewTag("fvar"))
-	if collection, err := sfnt.ParseCollection(file); err == nil && !variable {
+	f.variable = f.tables.HasTable(ot.MustNewTag("fvar"))
+	if collection, err := sfnt.ParseCollection(file); err == nil && !f.variable {
 		if f.lazy, err = collection.Font(index); err == nil {
 			f.em = float32(f.lazy.UnitsPerEm())
 			return f, nil
@@ -80,11 +81,19 @@ func openFace(file []byte, index int, weight float32) (*face, error) {
 		return nil, err
 	}
 	f.whole, f.em = otfont.NewFace(parsed), float32(parsed.Upem())
-	if variable {
-		f.whole.SetVariations([]otfont.Variation{{Tag: ot.MustNewTag("wght"), Value: weight}})
-		f.bold = weight >= 600
+	if f.variable {
+		return f.atWeight(weight), nil
 	}
 	return f, nil
+}
+
+// atWeight returns another instance of a variable face, which shares its outlines.
+func (f *face) atWeight(weight float32) *face {
+	faceCount++
+	instance := *f
+	instance.id, instance.whole, instance.shaper, instance.bold = faceCount, otfont.NewFace(f.whole.Font), nil, weight >= 600
+	instance.whole.SetVariations([]otfont.Variation{{Tag: ot.MustNewTag("wght"), Value: weight}})
+	return &instance
 }
 
 // unscaled is the size at which sfnt's fixed-point results are font units.

@@ -176,15 +176,22 @@ func isCJK(r rune) bool {
 
 func isHangul(r rune) bool { return r >= 0xAC00 && r <= 0xD7FF || r >= 0x1100 && r <= 0x11FF }
 
-// Language returns "ja" for text with kana, "ko" for text with hangul, and "" for any other.
+// Language returns "ja" for text with kana, "ko" for text with hangul, "zh" for more Han than
+// Japanese ever has without kana, and "" for any other.
 func Language(s string) string {
+	han := 0
 	for _, r := range s {
 		switch {
 		case r >= 0x3041 && r <= 0x30FA:
 			return "ja"
 		case isHangul(r):
 			return "ko"
+		case r >= 0x4E00 && r <= 0x9FFF:
+			han++
 		}
+	}
+	if han >= 20 {
+		return "zh"
 	}
 	return ""
 }

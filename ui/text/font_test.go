@@ -45,6 +45,9 @@ func TestHanFormsFollowTheTextAndThenTheWindow(t *testing.T) {
 	if i18n.Use("ja"); firstGlyph("直", body).id != japanese {
 		t.Error("a Japanese window does not give Japanese forms")
 	}
+	if firstGlyph("直接运行这条命令之前请先检查配置文件然后重新连接", body).id != chinese {
+		t.Error("a Chinese sentence has Japanese forms in a Japanese window")
+	}
 }
 
 func TestBoldCJKIsReal(t *testing.T) {
@@ -58,7 +61,7 @@ func TestBoldCJKIsReal(t *testing.T) {
 func TestEmojiAreOneGlyphInColour(t *testing.T) {
 	for _, emoji := range []string{"🦞", "❤️", "👍🏽", "🇯🇵", "✅", "1️⃣"} {
 		p := Plain(emoji, Style{Size: 14, Color: color.NRGBA{A: 255}}, Options{})
-		picture, colourful := p.PaintLine(0, 1, everything, nil), false
+		picture, colourful := p.PaintLine(0, 1, everything), false
 		for i := 0; i < len(picture.Pix); i += 4 {
 			colourful = colourful || picture.Pix[i] != picture.Pix[i+2]
 		}
@@ -77,7 +80,7 @@ func be(values ...any) table {
 	return packed
 }
 
-// The emoji fonts of macOS and Windows cannot be installed here, so their tables are made by hand.
+// The tests cannot count on the emoji fonts of other systems, so these tables are made up.
 func TestColourTablesOfOtherSystems(t *testing.T) {
 	red := color.RGBA{R: 255, A: 255}
 	square := image.NewRGBA(image.Rect(0, 0, 1, 1))
@@ -88,12 +91,18 @@ func TestColourTablesOfOtherSystems(t *testing.T) {
 	}
 	f := *builtIn(fonts.InterBold)
 	stem := f.glyphID('I')
+	palette := be([]uint16{0, 2, 1, 2}, uint32(14), uint16(0), []byte{255, 0, 0, 255, 0, 0, 255, 255})
 	start := uint32(4 + 4*3)
 	for name, tables := range map[string]colorGlyphs{
 		"sbix": {sbix: be([]uint32{0, 1, 12}, []uint16{160, 72}, []uint32{start, start, start + 8 + uint32(encoded.Len())}, uint32(0), []byte("png "), encoded.Bytes())},
+		"COLR version 1": { // the stem, filled with the second colour, under a translation by nothing
+			colr: be([]uint16{1, 0}, []uint32{0, 0}, uint16(0), []uint32{22, 0, 1}, uint16(1), uint32(10),
+				[]byte{14, 0, 0, 8, 0, 0, 0, 0, 10, 0, 0, 6}, stem, uint8(2), []uint16{1, 1 << 14}),
+			cpal: palette,
+		},
 		"COLR": {
 			colr: be([]uint16{0, 1}, []uint32{14, 20}, []uint16{1, 1, 0, 1, stem, 1}),
-			cpal: be([]uint16{0, 2, 1, 2}, uint32(14), uint16(0), []byte{255, 0, 0, 255, 0, 0, 255, 255}),
+			cpal: palette,
 		},
 	} {
 		if f.color = tables; f.picture(1, 40) == nil || f.picture(1, 40).RGBAAt(5, -14) != red {

@@ -6,7 +6,9 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"math/bits"
 	"slices"
+	"sync"
 )
 
 // stamp is one sprite at its place in a line's picture.
@@ -30,9 +32,8 @@ var (
 )
 
 // PaintLine draws the part of a line that lies in crop, at scale pixels to the unit. The pixel
-// (0, 0) is the paragraph's left edge on the line's baseline. The picture is no larger than its
-// ink, and uses the memory of buffer if that is enough.
-func (p *Paragraph) PaintLine(line int, scale float32, crop image.Rectangle, buffer []byte) *image.RGBA {
+// (0, 0) is the paragraph's left edge on the line's baseline. The picture is no larger than its ink.
+func (p *Paragraph) PaintLine(line int, scale float32, crop image.Rectangle) *image.RGBA {
 	l, pt := &p.Lines[line], &linePainter
 	*pt = painter{scale: scale, crop: crop, stamps: pt.stamps[:0]}
 	p.decorate(l, pt)
@@ -42,7 +43,7 @@ func (p *Paragraph) PaintLine(line int, scale float32, crop image.Rectangle, buf
 	if l.ellipsis != nil {
 		pt.cluster(l.ellipsis, &p.spans[l.ellipsis.span])
 	}
-	picture := blankPicture(pt.ink.Intersect(crop), buffer)
+	picture := blankPicture(pt.ink.Intersect(crop))
 	for _, s := range pt.stamps {
 		if s.picture != nil {
 			draw.Draw(picture, s.picture.Rect.Add(s.at), s.picture, s.picture.Rect.Min, draw.Over)
@@ -53,12 +54,23 @@ func (p *Paragraph) PaintLine(line int, scale float32, crop image.Rectangle, buf
 	return picture
 }
 
-func blankPicture(bounds image.Rectangle, buffer []byte) *image.RGBA {
+// pictures holds unused pictures by the power of two of their capacity.
+var pictures [bits.UintSize]sync.Pool
+
+func blankPicture(bounds image.Rectangle) *image.RGBA {
 	n := 4 * bounds.Dx() * bounds.Dy()
-	buffer = slices.Grow(buffer[:0], n)[:n]
-	clear(buffer)
-	return &image.RGBA{Pix: buffer, Stride: 4 * bounds.Dx(), Rect: bounds}
+	class := bits.Len(uint(n))
+	picture, ok := pictures[class].Get().(*image.RGBA)
+	if !ok {
+		picture = &image.RGBA{Pix: make([]byte, 1<<class)}
+	}
+	picture.Pix, picture.Stride, picture.Rect = picture.Pix[:n], 4*bounds.Dx(), bounds
+	clear(picture.Pix)
+	return picture
 }
+
+// recycle takes back a picture from blankPicture.
+func recycle(picture *image.RGBA) { pictures[bits.Len(uint(len(picture.Pix)))].Put(picture) }
 
 func (pt *painter) add(s sprite, at image.Point, c color.NRGBA) {
 	if s.picture != nil {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -129,31 +130,29 @@ func (p *Paragraph) lastBreak(start, end int) int {
 	if p.clusters[end].shape == nil {
 		return end
 	}
-	limit := int(p.clusters[end].offset)
 	for from := max(start, end-near); ; from = start {
-		found, at, state := 0, int(p.clusters[from].offset), -1
-		for rest := p.text[at:p.offsetOf(end+2)]; rest != ""; {
+		found, i, at, state := 0, from, int(p.clusters[from].offset), -1
+		for rest := p.text[at:p.offsetOf(end+2)]; rest != "" && i < end; {
 			var piece string
 			piece, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
-			if at += len(piece); at <= limit && p.mayBreakAt(at) {
-				found = at
+			for at += len(piece); i < end && int(p.clusters[i+1].offset) <= at; {
+				i++
+				if int(p.clusters[i].offset) == at && p.mayBreakBefore(i) || p.clusters[i].shape == nil && p.clusters[i-1].shape == nil {
+					found = i
+				}
 			}
 		}
-		for i := end; i > from; i-- {
-			if c := p.clusters[i-1]; int(p.clusters[i].offset) <= found || c.shape == nil && p.clusters[i].shape == nil {
-				return i
-			}
-		}
-		if from == start {
-			return end
+		if found > 0 || from == start {
+			return cmp.Or(found, end)
 		}
 	}
 }
 
-// mayBreakAt keeps the dashes of a command's flag with its name, which Unicode's rules do not.
-func (p *Paragraph) mayBreakAt(offset int) bool {
-	before := p.text[:offset]
-	return !strings.HasSuffix(before, " -") && !strings.HasSuffix(before, " --")
+// mayBreakBefore keeps a command's flag in one piece, which Unicode's rules do not.
+func (p *Paragraph) mayBreakBefore(cluster int) bool {
+	c := p.clusters[cluster]
+	word, hyphen := strings.CutSuffix(p.text[:c.offset], "-")
+	return !hyphen || p.spans[c.span].Style.Family != Mono && !strings.HasSuffix(strings.TrimSuffix(word, "-"), " ")
 }
 
 func (p *Paragraph) offsetOf(cluster int) int {

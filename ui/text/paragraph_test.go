@@ -34,7 +34,7 @@ func TestWrapping(t *testing.T) {
 		{"0123456789   x", 60, []string{"0123456789   ", "x"}},
 		{"a 0123456789abc", 60, []string{"a ", "0123456789", "abc"}},
 		{"a\n\nb\r\n", 60, []string{"a", "", "b", ""}},
-		{"rm it --force", 60, []string{"rm it ", "--force"}},
+		{"rm --dry-run", 60, []string{"rm ", "--dry-run"}},
 		{"一二三四。五六", 40, []string{"一二三", "四。五六"}},
 		{"一二三「四五」", 40, []string{"一二三", "「四五」"}},
 		{"ab 一二三四五", 40, []string{"ab 一二", "三四五"}},
@@ -106,7 +106,7 @@ func TestGeometryOfRandomText(t *testing.T) {
 				t.Fatalf("seed %d: line %d of %q skips %q or is too wide: %v", seed, i, s, between, l.Width)
 			}
 			end = l.End
-			p.PaintLine(i, 1.3, everything, nil)
+			p.PaintLine(i, 1.3, everything)
 			for _, c := range l.clusters {
 				caret := p.Caret(int(c.offset))
 				back := p.OffsetAt(fyne.NewPos(caret.X+.01, caret.Y+1))

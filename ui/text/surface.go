@@ -32,7 +32,7 @@ type Surface struct {
 
 type tile struct {
 	*canvas.Image
-	pixels []byte
+	own    *image.RGBA // what it shows, unless that is a caller's picture
 	bounds image.Rectangle
 	frame  int
 }
@@ -82,7 +82,12 @@ func (s *Surface) end() bool {
 		for used < len(tiles) && tiles[used].frame == s.frame {
 			used++
 		}
-		s.spare = append(s.spare, tiles[used:]...)
+		for _, t := range tiles[used:] {
+			if t.own != nil {
+				recycle(t.own)
+			}
+			t.own, t.Image.Image, s.spare = nil, nil, append(s.spare, t)
+		}
 		if used == 0 {
 			delete(s.tiles, key)
 		} else if used < len(tiles) {
@@ -106,8 +111,8 @@ func (s *Surface) Text(p *Paragraph, at fyne.Position) {
 		origin := image.Pt(pixel(at.X*s.scale), pixel((at.Y+l.Baseline)*s.scale))
 		reach.Y -= l.Baseline
 		crop := s.pixels(reach.Inset(-4, -8)).Intersect(s.pixels(s.crop).Sub(origin))
-		s.tile(tileKey{line: p.lineKey(l), scale: s.scale, crop: crop}, origin, func(buffer []byte) *image.RGBA {
-			return p.PaintLine(i, s.scale, crop, buffer)
+		s.tile(tileKey{line: p.lineKey(l), scale: s.scale, crop: crop}, origin, func() *image.RGBA {
+			return p.PaintLine(i, s.scale, crop)
 		})
 	}
 }
@@ -133,8 +138,8 @@ func (s *Surface) icon(icon theme.Icon, size float32, r Rect, tint color.NRGBA, 
 	mask := icon.Mask(pixel(size*s.scale), degrees)
 	origin := s.pixels(r.Inset((r.W-size)/2, (r.H-size)/2)).Min
 	crop := mask.Rect.Intersect(s.pixels(s.crop).Sub(origin))
-	s.tile(tileKey{icon: mask, color: tint, crop: crop}, origin, func(buffer []byte) *image.RGBA {
-		picture := blankPicture(crop, buffer)
+	s.tile(tileKey{icon: mask, color: tint, crop: crop}, origin, func() *image.RGBA {
+		picture := blankPicture(crop)
 		blend(picture, mask, image.Point{}, tint)
 		return picture
 	})
@@ -153,18 +158,18 @@ func (s *Surface) Picture(picture *image.RGBA, r Rect, radius float32) {
 	s.place(t.Image, s.pixels(r))
 }
 
-func (s *Surface) tile(key tileKey, origin image.Point, paint func(buffer []byte) *image.RGBA) {
+func (s *Surface) tile(key tileKey, origin image.Point, paint func() *image.RGBA) {
 	if t := s.painted(key, paint); !t.bounds.Empty() {
 		s.place(t.Image, t.bounds.Add(origin))
 	}
 }
 
 // painted returns a tile that shows key, and calls paint only if there is none yet.
-func (s *Surface) painted(key tileKey, paint func(buffer []byte) *image.RGBA) *tile {
+func (s *Surface) painted(key tileKey, paint func() *image.RGBA) *tile {
 	t, fresh := s.take(key)
 	if fresh {
-		picture := paint(t.pixels)
-		t.pixels, t.bounds = picture.Pix, picture.Rect
+		picture := paint()
+		t.own, t.bounds = picture, picture.Rect
 		picture.Rect = picture.Rect.Sub(picture.Rect.Min)
 		t.Image.Image, t.ScaleMode, t.CornerRadius = picture, canvas.ImageScalePixels, 0
 		t.Refresh()

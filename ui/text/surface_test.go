@@ -50,7 +50,7 @@ func TestLabelReachesTheScreenUnresampledAtAnyScale(t *testing.T) {
 	w.Resize(fyne.NewSize(200, 40))
 	for _, scale := range []float32{1, 1.3, 2} {
 		w.Canvas().(test.WindowlessCanvas).SetScale(scale)
-		screen, line := w.Canvas().Capture(), label.paragraph.PaintLine(0, scale, everything, nil)
+		screen, line := w.Canvas().Capture(), label.paragraph.PaintLine(0, scale, everything)
 		var got, want []uint8
 		for i := 3; i < len(line.Pix); i += 4 {
 			if line.Pix[i] > 0 {

@@ -163,7 +163,9 @@ func openSystem(f *fontscan.Footprint, key fontKey) *face {
 	if ok {
 		return opened
 	}
-	if file, err := os.Open(f.Location.File); err == nil {
+	if other := system.faces[systemFace{id.Location, !id.bold}]; other != nil && other.variable {
+		opened = other.atWeight(key.systemWeight())
+	} else if file, err := os.Open(f.Location.File); err == nil {
 		defer file.Close()
 		if data, err := mmap.Map(file, mmap.RDONLY, 0); err == nil {
 			opened, _ = openFace(data, int(f.Location.Index), key.systemWeight())

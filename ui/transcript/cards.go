@@ -68,7 +68,7 @@ func (v *turnView) appendThought(rows []doc.Row, item *model.Item, growing bool)
 		markdown.Quiet, row.Gap = true, 6
 		rows = markdown.AppendRows(rows, item.Text, growing, row)
 	}
-	row.ID.Index, row.Gap, row.Content = math.MaxInt32, 0, doc.Space(cardPaddingY)
+	row.ID.Index, row.Gap, row.Content = math.MaxInt, 0, doc.Space(cardPaddingY)
 	return append(rows, row)
 }
 

@@ -35,7 +35,7 @@ func (v *turnView) appendTools(rows []doc.Row, calls []*model.Item) []doc.Row {
 		}
 	}
 	for _, call := range calls {
-		f := v.fold(call.ID, isRunning(call) || v.lingering[call.ID] != nil)
+		f := v.fold(call.ID, isRunning(call) || v.lingering[call.ID])
 		row := replyRow(call.ID, tool{f, call.Tool, grouped})
 		if grouped {
 			row.Gap = 2

@@ -32,11 +32,11 @@ type turnView struct {
 	// These are by item ID.
 	texts     map[string]*doc.Markdown
 	offsets   map[string]*fyne.Position
-	lingering map[string]*bool
+	lingering map[string]bool
 }
 
 func newTurnView(t *Transcript, turn *model.Turn) *turnView {
-	v := &turnView{t: t, turn: turn}
+	v := &turnView{t: t, turn: turn, lingering: map[string]bool{}}
 	v.Section = doc.Section{Key: keyOf(turn), Rows: v.rows, Unload: func() { v.texts = nil }, Height: 2*turnGap + 40}
 	if turn.User != nil {
 		v.Height += 24 + doc.GuessHeight(len(turn.User.Text))
@@ -67,7 +67,7 @@ func isRunning(item *model.Item) bool {
 }
 
 func (v *turnView) linger(id string) {
-	*entry(&v.lingering, id) = true
+	v.lingering[id] = true
 	loop.After(lingerTime, func() {
 		delete(v.lingering, id)
 		v.Changed()

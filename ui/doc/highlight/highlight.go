@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/alecthomas/chroma/v2"
@@ -14,10 +15,11 @@ import (
 	"clawx/ui/theme"
 )
 
-// Code past maxLength, or from a line longer than maxLine on, stays plain.
+// Code stays plain from where it passes one of these limits.
 const (
 	maxLength = 256 << 10
 	maxLine   = 4 << 10
+	maxTime   = 10 * time.Second
 )
 
 // Class is a kind of token that has a colour of its own.
@@ -64,9 +66,10 @@ var lexing sync.Mutex
 // Tokens returns the tokens of code, or of as much as the limits allow. An unknown language has none.
 // Given the known tokens of the code's beginning it lexes only the last lines, and may then differ
 // from a pass over the whole where a construct spans many.
-func Tokens(known []Token, language, code string) []Token {
+func Tokens(known []Token, language, code string) (tokens []Token) {
 	lexing.Lock()
 	defer lexing.Unlock()
+	defer func() { _ = recover() }() // a lexer reports a fault in its rules by panicking
 	lexer := lexerFor(language)
 	if lexer == nil {
 		return nil
@@ -77,7 +80,8 @@ func Tokens(known []Token, language, code string) []Token {
 	if err != nil {
 		return nil
 	}
-	for t := next(); t != chroma.EOF && at < len(code); t = next() {
+	start := time.Now()
+	for t := next(); t != chroma.EOF && at < len(code) && time.Since(start) < maxTime; t = next() {
 		at = min(at+len(t.Value), len(code))
 		if class := classOf(t.Type); len(tokens) > 0 && tokens[len(tokens)-1].Class == class {
 			tokens[len(tokens)-1].End = int32(at)

@@ -4,7 +4,10 @@
 // few allowances for how models write. Raw HTML stays text.
 package markdown
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind says what a block is.
 type Kind uint8
@@ -103,6 +106,15 @@ const (
 	Literal
 	Formula
 )
+
+// Plain returns the text of the block's runs.
+func (b *Block) Plain() string {
+	var joined strings.Builder
+	for _, run := range b.Runs {
+		joined.WriteString(run.Text)
+	}
+	return joined.String()
+}
 
 // Equal reports whether two blocks have the same content.
 func (b *Block) Equal(o *Block) bool {

@@ -17,6 +17,7 @@ const (
 	maxMarks   = 4000 // characters that may start inline syntax, in one block
 	maxScan    = 32 << 20
 	maxColumns = 128
+	maxCells   = 200_000
 )
 
 var grammar = sync.OnceValue(func() parser.Parser {
@@ -35,7 +36,7 @@ var grammar = sync.OnceValue(func() parser.Parser {
 			shallow{parser.NewListParser()}, parser.NewListItemParser(),
 			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
 			fenceParser{parser.NewFencedCodeBlockParser()}, mathBlockParser{},
-			shallow{parser.NewBlockquoteParser()}, parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
+			shallow{parser.NewBlockquoteParser()}, htmlParser{parser.NewHTMLBlockParser()}, parser.NewParagraphParser(),
 		)...),
 		parser.WithInlineParsers(rank(
 			extension.NewTaskCheckBoxParser(), mathParser{}, unfinishedParser{},
@@ -103,16 +104,32 @@ func (r rationed) CloseBlock(parent ast.Node, block text.Reader, pc parser.Conte
 	}
 }
 
-// narrow makes no table of more than maxColumns.
+// narrow makes no table of more than maxColumns or maxCells.
 type narrow struct{ parser.ParagraphTransformer }
 
 func (n narrow) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	for i := range node.Lines().Len() {
-		if line := node.Lines().At(i); bytes.Count(line.Value(reader.Source()), []byte("|")) > maxColumns+1 {
+	lines := node.Lines()
+	for i := range lines.Len() {
+		line := lines.At(i)
+		if bars := bytes.Count(line.Value(reader.Source()), []byte("|")); bars > maxColumns+1 || bars*lines.Len() > maxCells {
 			return
 		}
 	}
 	n.ParagraphTransformer.Transform(node, reader, pc)
+}
+
+// htmlParser takes only scripts, comments and the like as they stand. Between other tags, such as
+// <details>, models go on writing Markdown.
+type htmlParser struct{ parser.BlockParser }
+
+func (h htmlParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, position := reader.Position()
+	node, state := h.BlockParser.Open(parent, reader, pc)
+	if block, ok := node.(*ast.HTMLBlock); ok && block.HTMLBlockType >= ast.HTMLBlockType6 {
+		reader.SetPosition(line, position)
+		return nil, parser.NoChildren
+	}
+	return node, state
 }
 
 // fenceParser lets a Markdown example hold fences of its own length, as models write them.

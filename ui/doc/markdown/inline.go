@@ -92,6 +92,9 @@ func (in *inliner) children(n ast.Node, like Run) {
 func (in *inliner) node(node ast.Node, like Run) {
 	switch n := node.(type) {
 	case *ast.Text:
+		if n.Segment.Stop > len(in.source) { // left over from closeEmphasis
+			return
+		}
 		if value := n.Value(in.source); like.Format&Literal != 0 {
 			in.add(strings.ReplaceAll(strings.ReplaceAll(string(value), "\r", ""), "\n", " "), like)
 		} else if in.add(unescape(value), like); n.SoftLineBreak() || n.HardLineBreak() {

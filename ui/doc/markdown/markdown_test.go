@@ -7,6 +7,8 @@ import (
 	"testing"
 )
 
+func whole(source string) []*Block { return new(Stream).Update(source, false) }
+
 // outline writes blocks in a short notation: containers, then the kind, then runs as {formats:text}.
 func outline(blocks []*Block) string {
 	var lines []string
@@ -126,6 +128,7 @@ var modelCases = []struct{ name, source, want string }{
 	{"table after text", "Results:\n| a | b |\n|:-|-:|\n| `x\\|y` | 1<br>2 |", "Results: ¶ [a][b];[{c:x|y}][1\n2];"},
 	{"lines stay lines", "Name: Zoe\nAge: 30", ""},
 	{"html", "<script>alert(*1*)</script>", ""},
+	{"Markdown between tags", "<details>\n**Why**\n```\nx\n```\n</details>", "<details>\n{b:Why} ¶ CODE : x ¶ </details>"},
 	{"image in text", "See ![a cat](https://a.org/c.png) here", "See  ¶ IMAGE https://a.org/c.png a cat ¶  here"},
 	{"reference link", "See [docs].\n\nMore.\n\n[docs]: https://a.org", "See {→https://a.org:docs}. ¶ More."},
 	{"BOM and CRLF", "\uFEFF# T\r\n\r\na\r\nb\r\n\r\n```\r\nx\r\ny\r\n```\r\n", "H1 T ¶ a\nb ¶ CODE : x\ny"},
@@ -133,7 +136,7 @@ var modelCases = []struct{ name, source, want string }{
 
 func TestRepliesComeOutAsMeant(t *testing.T) {
 	for _, c := range modelCases {
-		if got, want := outline(Parse(c.source)), cmp.Or(c.want, c.source); got != want {
+		if got, want := outline(whole(c.source)), cmp.Or(c.want, c.source); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, got, want)
 		}
 	}
@@ -141,16 +144,19 @@ func TestRepliesComeOutAsMeant(t *testing.T) {
 
 func TestLimitsLeaveSyntaxAsText(t *testing.T) {
 	for _, marker := range []string{"> ", "- ", "1. "} {
-		blocks := Parse(strings.Repeat(marker, 1000) + "deep")
+		blocks := whole(strings.Repeat(marker, 1000) + "deep")
 		last := blocks[len(blocks)-1]
 		if len(last.Within) != maxDepth || outlineRuns(last.Runs) != strings.Repeat(marker, 1000-maxDepth)+"deep" {
 			t.Errorf("%q: %d levels around %.40q", marker, len(last.Within), outlineRuns(last.Runs))
 		}
 	}
-	// Each of these takes goldmark minutes without the limits.
+	if blocks := whole(strings.Repeat("|a", 100) + "\n" + strings.Repeat("|-", 100) + strings.Repeat("\nb", 100_000)); blocks[0].Kind == Table {
+		t.Error("200 KB became a table of ten million cells")
+	}
+	// For each of these, the work would grow with the square of the length.
 	for _, unit := range []string{"[", "[a](", "*a _", "a* ", "`a``", "<a ", "$a ", `\(`, "![", "|-", "http://a "} {
 		source := strings.Repeat(unit, (1<<20)/len(unit))
-		blocks := Parse(source + "\n" + source)
+		blocks := whole(source + "\n" + source)
 		if shown := visibleText(blocks); len(shown) < len(source)/2 {
 			t.Errorf("%q: only %d bytes are left", unit, len(shown))
 		}

@@ -190,7 +190,7 @@ func TestCommonMarkExamples(t *testing.T) {
 	}
 	compared := 0
 	for _, e := range specExamples(t) {
-		blocks := Parse(e.Markdown)
+		blocks := whole(e.Markdown)
 		// Raw HTML stays text. It shows in the expected HTML as a tag copied from the source.
 		raw := slices.DeleteFunc(regexp.MustCompile(`<[^<>\n]*>?`).FindAllString(e.Markdown, -1), func(tag string) bool {
 			return !rawHTML.MatchString(tag) || !strings.Contains(e.HTML, tag)

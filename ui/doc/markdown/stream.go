@@ -24,9 +24,6 @@ type checkpoint struct {
 	number int
 }
 
-// Parse returns the blocks of a whole text.
-func Parse(source string) []*Block { return new(Stream).Update(source, false) }
-
 // Update returns the blocks of source, in a slice that the next call reuses. A block that is
 // unchanged since the last call is the same pointer. While growing is set, syntax that is only
 // half there is completed or held back, so that what shows need not be taken back.

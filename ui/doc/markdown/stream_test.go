@@ -51,7 +51,7 @@ func TestAnySplitEndsAsTheWhole(t *testing.T) {
 				t.Fatalf("seed %d: %q\n got %q\nwant %q", seed, source[:end], outline(got), outline(want))
 			}
 		}
-		if got, want := stream.Update(source, false), Parse(source); !slices.EqualFunc(got, want, (*Block).Equal) {
+		if got, want := stream.Update(source, false), whole(source); !slices.EqualFunc(got, want, (*Block).Equal) {
 			t.Fatalf("seed %d: %q\n got %q\nwant %q", seed, source, outline(got), outline(want))
 		}
 	}
@@ -62,7 +62,7 @@ func TestHalfReceivedSyntaxNeverFlickers(t *testing.T) {
 	sources := []string{
 		replies.Reply(3000, 1),
 		"A [link **here**](https://a.org/x_(y) \"t\") and ![pic](https://a.org/p.png), &amp; <https://a.org> ***both*** _it_ ``a`b`` end",
-		"> quoted **bold**\ntext\n> - [ ] task\n\n---\n\n## Head ##\n\n~~~\ncode\n~~~\n\n10. ten\n11. eleven",
+		"> quoted **bold**\ntext\n> - [ ] task\n\n---\n\n## Head ##\n\n~~~\ncode\n~~~\n\n10. ten\n11. <b>eleven</b>",
 	}
 	for _, c := range modelCases {
 		if c.name != "reference link" { // its meaning changes with text that comes much later
@@ -71,7 +71,7 @@ func TestHalfReceivedSyntaxNeverFlickers(t *testing.T) {
 	}
 	for _, source := range sources {
 		var stream Stream
-		final, before := visibleText(Parse(source)), ""
+		final, before := visibleText(whole(source)), ""
 		for end := range len(source) + 1 {
 			shown := visibleText(stream.Update(source[:end], true))
 			if !strings.HasPrefix(final, shown) || len(shown) < len(before) {
@@ -122,4 +122,19 @@ func TestReplacedTextIsNotSpliced(t *testing.T) {
 	if got := outline(stream.Update("another\n\nreply", true)); got != "another ¶ reply" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func FuzzStream(f *testing.F) {
+	for _, c := range modelCases {
+		f.Add(c.source, uint8(3))
+	}
+	f.Fuzz(func(t *testing.T, source string, chunk uint8) {
+		var stream Stream
+		for end := 0; end < len(source); end += 1 + int(chunk) {
+			stream.Update(source[:end], true)
+		}
+		if got, want := stream.Update(source, false), whole(source); !slices.EqualFunc(got, want, (*Block).Equal) {
+			t.Errorf("%q\n got %q\nwant %q", source, outline(got), outline(want))
+		}
+	})
 }

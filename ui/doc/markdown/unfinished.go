@@ -40,6 +40,10 @@ func holdBack(s string) string {
 		}
 	}
 	s, last := lastLine(s)
+	if word := last[strings.LastIndexByte(last, ' ')+1:]; strings.HasPrefix(word, "__") && len(word) < 32 {
+		last = last[:len(last)-len(word)] // bold, or a name such as __init__.py
+	}
+	last = strings.TrimRight(last, "*_~`$\\!<# \t\r")
 	if len(last) < maxHeld && unfinished().line.MatchString(last) {
 		last = ""
 	}
@@ -53,10 +57,7 @@ func holdBack(s string) string {
 	case last == "" && isRow(previous) && !strings.Contains(third, "|"):
 		return earlier
 	}
-	if word := last[strings.LastIndexByte(last, ' ')+1:]; strings.HasPrefix(word, "__") && len(word) < 32 {
-		last = last[:len(last)-len(word)] // bold, or a name such as __init__.py
-	}
-	return s + strings.TrimRight(last, "*_~`$\\!<# \t\r")
+	return s + last
 }
 
 func lastLine(s string) (before, line string) {
