@@ -95,6 +95,7 @@ func (v *View) moved(at place, p *Piece, key fyne.KeyName, direction int, far bo
 		}
 	case at.offset == max(0, direction*len(s)):
 		at, _ = v.neighbour(at, direction)
+		return at
 	case direction > 0 && far:
 		at.offset = text.NextWord(s, at.offset)
 	case direction > 0:
@@ -104,6 +105,7 @@ func (v *View) moved(at place, p *Piece, key fyne.KeyName, direction int, far bo
 	default:
 		at.offset = text.PrevGrapheme(s, at.offset)
 	}
+	at.offset = p.Snap(at.offset, direction > 0)
 	return at
 }
 

@@ -163,6 +163,7 @@ func (v *View) unitAt(point fyne.Position) (unit [2]place, ok bool) {
 		rest, _, _ := strings.Cut(s[at.offset:], "\n")
 		unit[0].offset, unit[1].offset = strings.LastIndexByte(s[:at.offset], '\n')+1, at.offset+len(rest)
 	}
+	unit[0].offset, unit[1].offset = piece.Snap(unit[0].offset, false), piece.Snap(unit[1].offset, true)
 	return unit, true
 }
 

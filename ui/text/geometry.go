@@ -44,6 +44,15 @@ func (l *Line) after(cluster int) int {
 	return l.End
 }
 
+// Snap moves an offset that is inside a drawing or a ligature to its start, or forward to its end.
+func (p *Paragraph) Snap(offset int, forward bool) int {
+	i := sort.Search(len(p.clusters), func(i int) bool { return int(p.clusters[i].offset) >= offset })
+	if !forward && i > 0 && p.offsetOf(i) > offset {
+		i--
+	}
+	return p.offsetOf(i)
+}
+
 // Caret returns the caret before offset: a rectangle of no width and the height of its line.
 func (p *Paragraph) Caret(offset int) Rect { return p.CaretIn(p.LineOf(offset), offset) }
 

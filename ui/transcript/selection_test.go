@@ -67,6 +67,17 @@ func TestTheKeyboardExtendsASelection(t *testing.T) {
 	})
 }
 
+func TestAFormulaIsSelectedWhole(t *testing.T) {
+	read(t, func(r *reader) {
+		r.show(replies.Turn(1, `$\alpha^2$ is small`))
+		r.click(r.start("$"))
+		r.shifted(fyne.KeyRight)
+		r.selected(`$\alpha^2$`)
+		r.click(r.start("$"))
+		r.selected(`$\alpha^2$`)
+	})
+}
+
 func TestDraggingPastTheEdgeScrolls(t *testing.T) {
 	read(t, func(r *reader) {
 		r.show(history(1, 30)...)
