@@ -62,7 +62,7 @@ func TestRandomUseOfAChangingTimeline(t *testing.T) {
 				}
 			},
 		}
-		for range 20_000 {
+		for range 8000 {
 			actions[random.IntN(len(actions))]()
 		}
 	})

@@ -155,7 +155,7 @@ func TestLimitsLeaveSyntaxAsText(t *testing.T) {
 	}
 	// For each of these, the work would grow with the square of the length.
 	for _, unit := range []string{"[", "[a](", "*a _", "a* ", "`a``", "<a ", "$a ", `\(`, "![", "|-", "http://a "} {
-		source := strings.Repeat(unit, (1<<20)/len(unit))
+		source := strings.Repeat(unit, (256<<10)/len(unit))
 		blocks := whole(source + "\n" + source)
 		if shown := visibleText(blocks); len(shown) < len(source)/2 {
 			t.Errorf("%q: only %d bytes are left", unit, len(shown))

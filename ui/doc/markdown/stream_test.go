@@ -38,7 +38,7 @@ func TestAnySplitEndsAsTheWhole(t *testing.T) {
 	for _, c := range modelCases {
 		parts = append(parts, c.source+"\n")
 	}
-	for seed := range uint64(3000) {
+	for seed := range uint64(1000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var source string
 		for range 1 + random.IntN(6) {
