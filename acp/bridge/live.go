@@ -201,7 +201,10 @@ func (s *session) yield(state wire.Turn) {
 
 // acknowledge notes that the Gateway has stored the turn's message.
 func (s *session) acknowledge(entryID string) {
-	s.turn.previous = nil
+	// Whatever was stopped before it is behind this message now, and will not be resumed.
+	if !s.turn.stored() {
+		s.turn.previous, s.doomed = nil, false
+	}
 	s.mark(wire.UpdateExtras{EntryID: entryID})
 }
 

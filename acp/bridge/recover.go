@@ -165,7 +165,7 @@ func (s *session) rejoin(stored *turn, page transcript.Page, rows transcript.Row
 // resume gives the last turn, fresh from the transcript, the state that the Gateway reports.
 func (s *session) resume(state wire.Turn, page transcript.Page) {
 	t := s.turn
-	if s.doomed && state.State.Active() {
+	if s.doomed && t.prompt == nil && state.State.Active() {
 		state = wire.Turn{State: wire.Stopped}
 	}
 	switch state.State {

@@ -99,7 +99,8 @@ func (q *requests) ask(r *request, params sdk.RequestPermissionRequest, answered
 			q.log.Debug("a request was left unanswered", "error", err)
 			return
 		}
-		q.spawn(func() { answered(response) })
+		// After a cancel that came first, or the denial would let the agent go on for a moment.
+		q.with(r.key, true, func(*session) { answered(response) })
 	})
 }
 

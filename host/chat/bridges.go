@@ -82,14 +82,11 @@ func (b *bridges) ready(ctx context.Context) (*acp.Client, error) {
 	if endpoint.URL, endpoint.Token, err = b.Runtime.Endpoint(ctx); err != nil {
 		return nil, err
 	}
-	var command []string
-	if b.OtherBridge != nil {
-		command = b.OtherBridge()
+	if command := b.OtherBridge(); len(command) > 0 {
+		return b.ensure(&launch{command: command, env: append(bridge.Env(endpoint), "OPENCLAW_STATE_DIR="+b.OtherBridgeDir)})
 	}
-	if len(command) == 0 { // the device key is for our own bridge alone
-		command, endpoint.Device = b.Bridge, b.Runtime.DeviceKey()
-	}
-	return b.ensure(&launch{command: command, env: bridge.Env(endpoint)})
+	endpoint.Device = b.Runtime.DeviceKey() // for our own bridge alone
+	return b.ensure(&launch{command: b.Bridge, env: bridge.Env(endpoint)})
 }
 
 // replace returns a bridge in place of one that has died or hangs, even with the Gateway away.

@@ -42,8 +42,10 @@ type Options struct {
 	Version string
 	// Bridge is the command that runs our own bridge.
 	Bridge []string
-	// OtherBridge, if it is not nil, may name a command to run instead.
+	// OtherBridge may name a command to run instead.
 	OtherBridge func() []string
+	// OtherBridgeDir is its state folder. `openclaw acp` would otherwise write in the user's own.
+	OtherBridgeDir string
 }
 
 // Service ties the parts together.

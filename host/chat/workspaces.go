@@ -102,7 +102,7 @@ func (l *List) local() bool {
 	l.mu.Lock()
 	own := l.agentWorkspace("")
 	l.mu.Unlock()
-	return gateway.Endpoint{URL: status.URL}.Local() && isFolder(own)
+	return !status.Remote && isFolder(own)
 }
 
 func isFolder(path string) bool {

@@ -63,7 +63,7 @@ func (a *app) start() {
 	a.must(err)
 	a.service, err = chat.New(chat.Options{
 		Runtime: a.runtime, Store: db, Publish: a.publish, Log: log,
-		Bridge: []string{self, "acp"}, OtherBridge: func() []string { return a.bridge },
+		Bridge: []string{self, "acp"}, OtherBridge: func() []string { return a.bridge }, OtherBridgeDir: filepath.Join(a.home, "bridge"),
 	})
 	a.must(err)
 	a.Conversations, a.list = a.service.Conversations, a.service.List

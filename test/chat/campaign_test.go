@@ -63,6 +63,10 @@ func TestFaultCampaign(t *testing.T) {
 	for i := range *campaignTurns {
 		text := fmt.Sprintf("Campaign turn %d.", i)
 		ended := a.send(key, text)
+		// The first turn after a restart is slow to begin, and time alone would seldom reach its middle.
+		if random.IntN(4) > 0 {
+			a.until("the reply to begin", func() bool { return len(a.lastTurn(key).Items) > 0 || len(ended) > 0 })
+		}
 		var struck []string
 		for range 1 + random.IntN(4)/3 {
 			time.Sleep(upTo(upTo(2500*time.Millisecond) + time.Millisecond))

@@ -1,7 +1,9 @@
 package chat_test
 
 import (
+	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -47,14 +49,17 @@ func (a *app) startMidway(name string, text, tool, asking []harness.Step) (m mid
 }
 
 func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
-	never := harness.NewGate()
+	a, never := startApp(t), harness.NewGate()
+	// The Gateway resumes one chat at a time, in the order of their keys.
+	scripted.On("stop me", say("Going"), hold(never))
+	reused := a.newChat()
+	reusedEnd := a.send(reused, "Stop me and move on")
+	a.sees(reused, "text: Going")
 	// A recovery run is not shown the call that was cut off, so its script starts over.
-	a := startApp(t)
 	m := a.startMidway("crash",
 		[]harness.Step{say("Looking."), call("ls", args{"path": "."}), once(say("Half a sen"), hold(never)), once(say("Cut again"), hold(never)), say("A whole sentence.")},
 		[]harness.Step{once(command("echo begun; sleep 100"), harness.Done()), say("The command was cut off.")},
 		[]harness.Step{once(command("touch never.txt"), harness.Done()), say("I did not get to run it.")})
-	scripted.On("stop me", say("Going"), hold(never))
 	stoppedEarly, stoppedLate := a.newChat(), a.newChat()
 	earlyEnd, lateEnd := a.send(stoppedEarly, "Stop me early"), a.send(stoppedLate, "Stop me late")
 	a.sees(stoppedEarly, "text: Going")
@@ -67,13 +72,15 @@ func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
 	a.Stop(stoppedEarly)
 	expect(t, receive(t, earlyEnd), "user: Stop me early", "text: Going", "stopped")
 	a.until("the app to notice", func() bool { return !a.runtime.Status().Gateway.Ready })
-	waiting := a.newKey()
-	waitingEnd := a.send(waiting, "Sent in the dark")
+	a.Stop(reused)
+	receive(t, reusedEnd)
+	waitingEnd, reusedEnd := a.send(a.newKey(), "Sent in the dark"), a.send(reused, "Something else")
 	a.restartGateway()
 
 	a.sees(m.text, "text: Cut again")
 	expect(t, a.lastTurn(m.text), "user: crash in text", "text: Looking.", "ls: completed", "text: Cut again", "running")
 	expect(t, receive(t, waitingEnd), "user: Sent in the dark", "text: "+harness.DefaultReply, "done")
+	expect(t, receive(t, reusedEnd), "user: Something else", "text: "+harness.DefaultReply, "done")
 	gw.Kill()
 	a.sees(m.text, "reconnecting")
 	a.restartGateway()
@@ -85,7 +92,7 @@ func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
 	if !text.Started.Equal(started) {
 		t.Error("the turn's clock was reset")
 	}
-	// The Gateway resumes one chat at a time, so this one is reached only if the one before was aborted.
+	// This chat is reached only if the run that resumed the one before was aborted.
 	a.sees(stoppedLate, "running")
 	a.sees(stoppedLate, "text: Going")
 	a.Stop(stoppedLate)
@@ -102,6 +109,25 @@ func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
 	if returned := published(a, func(api.SendReturned) bool { return true }); len(returned) > 0 {
 		t.Errorf("messages came back: %+v", returned)
 	}
+}
+
+func TestATurnGoesOnAfterTheGatewayRestartsInPlace(t *testing.T) {
+	scripted.On("outlast a restart", say("Looking."), call("ls", args{"path": "."}), once(say("Half a sen"), hold(harness.NewGate())), say("A whole sentence."))
+	a := startApp(t)
+	key := a.newChat()
+	ended := a.send(key, "Outlast a restart")
+	a.sees(key, "text: Half a sen")
+	// Only a request that names the lock's owner may cut the wait for active runs short.
+	locks, err := filepath.Glob(filepath.Join(gw.StateDir, "tmp", "*", "gateway.state.lock"))
+	if len(locks) != 1 {
+		t.Fatalf("the Gateway's locks are %v, %v", locks, err)
+	}
+	owner, err := os.ReadFile(locks[0])
+	a.must(err)
+	a.must(gw.Call(t.Context(), "gateway.restart.request", args{"target": json.RawMessage(owner), "restartIntent": args{"force": true, "drainBudgetMs": 0}}, nil))
+	turn := receive(t, ended)
+	expect(t, turn, "user: Outlast a restart", "text: Looking.", "ls: completed", "text: A whole sentence.", "done")
+	a.replays(key, turn)
 }
 
 func TestTurnsGoOnAfterTheBridgeIsKilled(t *testing.T) {

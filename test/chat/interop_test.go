@@ -72,14 +72,11 @@ func TestTheOfficialSDKIsServedAsAPlainEditor(t *testing.T) {
 }
 
 func TestTheAppWorksWithOpenClawsOwnBridge(t *testing.T) {
+	t.Parallel()
 	scripted.On("through the other bridge", command("touch other.txt; echo ran"), echo())
 	a := newApp(t)
 	rt, err := harness.Runtime()
 	a.must(err)
-	// That bridge keeps a ledger in the user's own folder.
-	t.Setenv("HOME", t.TempDir())
-	t.Setenv("USERPROFILE", os.Getenv("HOME"))
-	t.Setenv("CLAWX_RUNTIME", t.TempDir())
 	a.bridge = []string{rt.Node.Path, rt.Entry, "acp"}
 	a.start()
 	a.runtime.Begin()
