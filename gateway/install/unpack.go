@@ -42,7 +42,7 @@ func untar(ctx context.Context, archive io.Reader, root *os.Root) error {
 	entries := tar.NewReader(plain)
 	for ctx.Err() == nil {
 		header, err := entries.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err == nil {

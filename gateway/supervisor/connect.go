@@ -54,7 +54,9 @@ func (r *run) connect(ctx context.Context, patience time.Duration) (*gateway.Con
 		case r.process == nil:
 			r.status.Pairing = ""
 			return nil, judge(err)
-		case refused && refusal.Code != gateway.CodeUnavailable:
+		case refused && refusal.Code == gateway.CodeUnavailable:
+			patience = bootPatience // while it drains, it turns new sockets away without a reason
+		case refused:
 			// Its token was edited, or another Gateway took the port first. A launch mends both.
 			r.stopProcess(stopGrace)
 			return nil, err

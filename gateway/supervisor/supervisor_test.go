@@ -243,6 +243,13 @@ func TestClosedSocketKeepsALiveProcess(t *testing.T) {
 		}
 		b.pass(time.Second)
 		b.wantReady(1, 1)
+
+		b.server.Handle("connect", gatewaytest.Refuse(gateway.CodeUnavailable, gateway.Details{}))
+		b.server.Drop()
+		b.pass(2 * socketPatience)
+		b.server.Handle("connect", gatewaytest.Accept)
+		b.pass(dialInterval)
+		b.wantReady(1, 2)
 	})
 }
 
