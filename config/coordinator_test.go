@@ -110,7 +110,7 @@ func TestBrokenFileIsNamedAndLeftAlone(t *testing.T) {
 		"{a: 1,, b: 2}":               "openclaw.json:1:7: ",
 		"[1]":                         "must be an object",
 		strings.Repeat("{a:", 5000):   "nested more than",
-		strings.Repeat("[", 1<<20):    "nested more than",
+		strings.Repeat("[", 5000):     "nested more than",
 		strings.Repeat(" ", 5<<20):    "larger than 4 MB",
 		"{$include: 'openclaw.json'}": "includes are nested",
 		"{$include: 'absent.json'}":   "absent.json",

@@ -60,6 +60,9 @@ func Open(file string) (*Store, error) {
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
+// IsFull reports whether a write failed for want of disk space.
+func IsFull(err error) bool { return err != nil && strings.Contains(err.Error(), "disk is full") }
+
 // transact commits what fn does unless it fails.
 func (s *Store) transact(ctx context.Context, fn func(*sql.Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
@@ -97,7 +100,7 @@ func migrate(tx *sql.Tx) error {
 		return err
 	}
 	scan := func(rows *sql.Rows, name *string) error { return rows.Scan(name) }
-	applied, err := collect(scan)(tx.Query(`SELECT name FROM migrations`))
+	applied, err := collect(scan)(tx.Query(`SELECT name FROM migrations`)) //nolint:rowserrcheck // collect does
 	if err != nil {
 		return err
 	}

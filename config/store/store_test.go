@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 )
@@ -50,6 +51,19 @@ func TestNewerSchemaIsRefused(t *testing.T) {
 	s.Close()
 	if _, err := Open(file); !errors.Is(err, ErrNewerSchema) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestFullDatabaseSaysSoAndKeepsWhatItHad(t *testing.T) {
+	s := openAt(t, filepath.Join(t.TempDir(), "clawx.db"))
+	const key Setting[string] = "note"
+	_, err := s.db.Exec(`PRAGMA max_page_count = 1`) // no more than it has
+	if err := errors.Join(err, key.Set(t.Context(), s, "short")); err != nil {
+		t.Fatal(err)
+	}
+	err = key.Set(t.Context(), s, strings.Repeat("long", 10_000))
+	if kept, _ := key.Get(t.Context(), s); !IsFull(err) || kept != "short" {
+		t.Errorf("%v, and it holds %.10q", err, kept)
 	}
 }
 

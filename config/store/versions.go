@@ -56,7 +56,7 @@ func (s *Store) ConfigVersions(ctx context.Context) ([]ConfigVersion, error) {
 		err := rows.Scan(&v.ID, &millis, &v.Cause, &v.Good)
 		v.Time = time.UnixMilli(millis)
 		return err
-	})(s.db.QueryContext(ctx, `SELECT id, time, cause, good FROM config_versions ORDER BY id DESC`))
+	})(s.db.QueryContext(ctx, `SELECT id, time, cause, good FROM config_versions ORDER BY id DESC`)) //nolint:rowserrcheck // collect does
 }
 
 // ConfigText returns the text of a version and of the one before it, which is "" for the oldest.

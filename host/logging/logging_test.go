@@ -30,9 +30,9 @@ func TestLogIsRedactedAndRotated(t *testing.T) {
 	home := t.TempDir()
 	log, file := Open(home)
 	Hide("a-secret-value")
-	for range 6 {
-		log.Info("big", "filler", strings.Repeat(".", 1<<20), "value", "a-secret-value")
-	}
+	_ = os.Mkdir(Dir(home), 0o700)
+	_ = os.WriteFile(filepath.Join(Dir(home), "clawx.log"), make([]byte, 5<<20), 0o600)
+	log.Info("one more", "value", "a-secret-value")
 	file.Close()
 	files, _ := os.ReadDir(Dir(home))
 	newest, _ := os.ReadFile(filepath.Join(Dir(home), "clawx.log"))

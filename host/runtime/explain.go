@@ -9,6 +9,7 @@ import (
 
 	"clawx/config"
 	"clawx/config/secrets"
+	"clawx/config/store"
 	"clawx/gateway"
 	"clawx/gateway/install"
 	"clawx/gateway/supervisor"
@@ -65,7 +66,7 @@ func classify(err error) (_ api.Kind, _ api.Code, detail string) {
 			return cause.kind, cause.code, strings.Trim(strings.Replace(err.Error(), cause.err.Error(), "", 1), ": \n")
 		}
 	}
-	if install.IsDiskFull(err) {
+	if install.IsDiskFull(err) || store.IsFull(err) {
 		return api.Internal, api.CodeDiskFull, err.Error()
 	}
 	if syntax, ok := errors.AsType[*config.SyntaxError](err); ok {
