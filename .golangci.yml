@@ -30,6 +30,9 @@ linters:
         text: "SA1019: .*(websocket|wsjson)"
 formatters:
   enable: [gofumpt]
+  settings:
+    gofumpt:
+      module-path: clawx
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -24,8 +24,9 @@ test: test-packages test-short build runtime
 test-short: test-packages
 	go test -tags $(TAGS) -race -short $$(go list ./... | grep -v /test/)
 
+# Adds the fault campaign and the other tests that take minutes each.
 test-long: test-packages build runtime
-	CLAWX_BIN='$(BIN)' go test -tags $(TAGS),long -count=1 -p 1 -timeout 90m -v -run Long ./test/...
+	CLAWX_BIN='$(BIN)' go test -tags $(TAGS),long -count=1 -p 1 -timeout 90m -v ./test/...
 
 bench: test-packages build runtime
 	CLAWX_BIN='$(BIN)' go test -tags $(TAGS) -p 1 -timeout 60m -run '^$$' -bench . ./...

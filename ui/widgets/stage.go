@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
 
 	"clawx/ui/loop"
 )
@@ -118,7 +119,10 @@ func Modal() bool { return len(stage.overlays) > 0 }
 func Focus(object fyne.Focusable) {
 	path := pathTo(object.(fyne.CanvasObject))
 	for _, ancestor := range path {
-		ancestor.Refresh() // Fyne cannot look inside a widget that has no renderer yet
+		// Fyne cannot look inside a widget until it has made its renderer, which this call does.
+		var proxy widget.BaseWidget
+		proxy.ExtendBaseWidget(ancestor.(fyne.Widget))
+		proxy.MinSize()
 	}
 	if path != nil {
 		stage.canvas.Focus(object)

@@ -1,0 +1,146 @@
+//go:build linux
+
+package window
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"clawx/test/harness"
+	"clawx/test/replies"
+)
+
+// cpu returns the processor time of a process's main thread, or of all its threads for "*".
+func cpu(pid int, thread any) (total time.Duration) {
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/%v/schedstat", pid, thread))
+	for _, file := range files {
+		var spent time.Duration
+		stat, _ := os.ReadFile(file)
+		_, _ = fmt.Sscan(string(stat), &spent) // a thread may have ended
+		total += spent
+	}
+	return total
+}
+
+// pss returns the proportional set size of processes, in MB.
+func pss(pids ...int) (total float64) {
+	for _, pid := range pids {
+		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+		_, rest, _ := strings.Cut(string(rollup), "\nPss:")
+		kb, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
+		total += kb / 1024
+	}
+	return total
+}
+
+func report(b *testing.B, samples []time.Duration) {
+	slices.Sort(samples)
+	b.ReportMetric(samples[len(samples)/2].Seconds()*1000, "p50-ms")
+	b.ReportMetric(samples[(len(samples)-1)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkLaunch times from exec to the first answer on the socket, which follows the first frame.
+// The Gateway is still booting then.
+func BenchmarkLaunch(b *testing.B) {
+	d := newDesk(b)
+	var samples []time.Duration
+	for range 11 {
+		began := time.Now()
+		app := d.start(d.program)
+		for _, err := d.app.Status(b.Context()); err != nil; _, err = d.app.Status(b.Context()) {
+			time.Sleep(2 * time.Millisecond)
+		}
+		samples = append(samples, time.Since(began))
+		time.Sleep(2 * time.Second)
+		app.Stop(patience)
+	}
+	report(b, samples[1:])
+	b.ReportMetric(samples[0].Seconds()*1000, "first-ever-ms")
+}
+
+// frames measures the ui thread's time for each of n inputs, with the toolkit's painting and its
+// idle polling. Mesa's null driver leaves out the rasterising, which a GPU would do.
+func (d *desk) frames(b *testing.B, pid, n int, input func(i int)) {
+	var samples []time.Duration
+	for i := range n {
+		before := cpu(pid, pid)
+		input(i)
+		time.Sleep(40 * time.Millisecond)
+		samples = append(samples, cpu(pid, pid)-before)
+	}
+	report(b, samples)
+}
+
+func (d *desk) attach(b *testing.B, sessions []harness.Session) *harness.Model {
+	model := harness.NewModel()
+	b.Cleanup(model.Close)
+	gateway, err := harness.NewGateway(model.Config())
+	d.check(err)
+	b.Cleanup(gateway.Close)
+	d.check(harness.SeedSessions(b.Context(), gateway.StateDir, sessions...))
+	d.check(gateway.Start(b.Context()))
+	d.env = append(d.env, gateway.AttachEnv()...)
+	return model
+}
+
+// BenchmarkFrames works a window that has 5,000 chats in its sidebar and 1,000 turns open.
+func BenchmarkFrames(b *testing.B) {
+	d := newDesk(b)
+	sessions := []harness.Session{harness.LongSession("agent:main:long", 1000)}
+	for i := range 5000 {
+		sessions = append(sessions, harness.Session{Key: fmt.Sprint("agent:main:c", i), Turns: []harness.Exchange{{User: fmt.Sprint("話題 number ", i), Assistant: "ok"}}})
+	}
+	d.attach(b, sessions)
+	d.env = append(d.env, "GALLIUM_NOOP=1")
+	pid := d.launch().ID().PID
+	d.awaitGateway()
+	d.clawx("open", "agent:main:long")
+	time.Sleep(30 * time.Second)
+	window := d.window()
+
+	b.Run("typing in 10,000 CJK characters", func(b *testing.B) {
+		var draft []rune
+		for i := range 10_000 {
+			draft = append(draft, 0x4E00+rune(i*7919%3000))
+		}
+		copier := d.command("xclip", "-quiet", "-selection", "clipboard")
+		copier.Stdin = strings.NewReader(string(draft))
+		d.startCommand(copier)
+		time.Sleep(time.Second)
+		d.xdotool("key", "ctrl+v", "ctrl+Home")
+		d.awaitDraft(string(draft))
+		d.frames(b, pid, 300, func(int) { d.xdotool("key", "a") })
+	})
+	b.Run("resizing", func(b *testing.B) {
+		d.frames(b, pid, 200, func(i int) { d.xdotool("windowsize", window, fmt.Sprint(1280-(i+1)%100*3), "800") })
+	})
+}
+
+// BenchmarkFootprint measures the app and its bridge with a chat of 80 turns open, on software GL.
+func BenchmarkFootprint(b *testing.B) {
+	d := newDesk(b)
+	model := d.attach(b, []harness.Session{harness.LongSession("agent:main:long", 80)})
+	d.launch()
+	status := d.awaitGateway()
+	spent := func() time.Duration { return cpu(status.PID, "*") + cpu(status.Bridge.PID, "*") }
+	d.clawx("ask", "--chat", "long", "warm up")
+	time.Sleep(15 * time.Second)
+	b.ReportMetric(pss(status.PID, status.Bridge.PID), "PSS-MB")
+
+	before := spent()
+	time.Sleep(20 * time.Second)
+	b.ReportMetric(100*(spent()-before).Seconds()/20, "idle-%")
+
+	model.On("stream", harness.Pace(50, 50*time.Millisecond), harness.Say(replies.Reply(20_000, 7)))
+	before = spent()
+	d.clawx("ask", "--chat", "long", "stream")
+	b.ReportMetric((spent() - before).Seconds(), "CPU-s-for-20KB")
+	b.ReportMetric(0, "ns/op")
+}
