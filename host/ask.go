@@ -65,8 +65,10 @@ func (h *Host) ask(ctx context.Context, typedKey, text string, emit func(local.O
 
 // replyPrinter turns the states of a turn into a stream of text, and notes about the rest.
 type replyPrinter struct {
-	emit    func(local.Output)
-	printed string
+	emit func(local.Output)
+	// printed has what was printed of each stretch of text.
+	printed []string
+	started bool
 	told    map[string]bool
 }
 
@@ -87,14 +89,27 @@ func (p *replyPrinter) print(turn *model.Turn) {
 		p.tell("waiting for the Gateway")
 	}
 
-	// What is printed cannot be taken back, so a replacement starts afresh after a blank line.
-	prose := strings.Join(parts, "\n\n")
-	rest, continues := strings.CutPrefix(prose, p.printed)
-	if !continues {
-		p.emit(local.Output{Text: "\n\n", Note: "the reply was cut and starts again"})
+	// What is printed cannot be taken back, so replaced text starts afresh after a blank line.
+	for i, part := range parts {
+		if i == len(p.printed) {
+			p.begin("")
+		}
+		rest, continues := strings.CutPrefix(part, p.printed[i])
+		if !continues {
+			p.printed = p.printed[:i]
+			p.begin("the reply was cut and starts again")
+		}
+		if p.printed[i] = part; rest != "" {
+			p.emit(local.Output{Text: rest})
+			p.started = true
+		}
 	}
-	if p.printed = prose; rest != "" {
-		p.emit(local.Output{Text: rest})
+}
+
+// begin opens the next stretch of text.
+func (p *replyPrinter) begin(note string) {
+	if p.printed = append(p.printed, ""); p.started {
+		p.emit(local.Output{Text: "\n\n", Note: note})
 	}
 }
 
@@ -106,7 +121,7 @@ func (p *replyPrinter) tell(note string) {
 }
 
 func (p *replyPrinter) finish(turn *model.Turn) error {
-	if p.printed != "" {
+	if p.started {
 		p.emit(local.Output{Text: "\n"})
 	}
 	switch turn.State {

@@ -204,11 +204,20 @@ func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
 	case p.OnMenu != nil && (key == desktop.KeyMenu || key == fyne.KeyF10):
 		p.OnMenu(Below(p))
 	case key == fyne.KeyDown:
-		stage.canvas.FocusNext()
+		stepFocus(stage.canvas.FocusNext)
 	case key == fyne.KeyUp:
-		stage.canvas.FocusPrevious()
+		stepFocus(stage.canvas.FocusPrevious)
 	default:
 		PassKey(event)
+	}
+}
+
+// stepFocus moves the focus a row at a time, passing over the controls that lie on a row.
+func stepFocus(step func()) {
+	for step(); ; step() {
+		if p, ok := Focused().(*Pressable); !ok || p.Within == nil {
+			return
+		}
 	}
 }
 
