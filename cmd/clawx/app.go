@@ -54,6 +54,7 @@ func app(ctx context.Context, args []string) error {
 	defer instance.Release()
 
 	log.SetOutput(os.Stderr) // Fyne reports there why it cannot open a window
+	desktop.Prepare()
 	window, err := native.New(version, desktop.ColorScheme())
 	if err != nil {
 		return err

@@ -1,9 +1,13 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"html"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -42,6 +46,17 @@ func notify(ctx context.Context, title, body string) error {
 	}
 	return server.CallWithContext(ctx, service+".Notify", 0,
 		"ClawX", uint32(0), "clawx", title, body, []string{}, map[string]dbus.Variant{}, int32(-1)).Err
+}
+
+// Prepare must come before any use of the session bus. Where the user has none, it keeps the D-Bus
+// library from launching one, which would outlive the app along with all that it activates.
+func Prepare() {
+	const variable = "DBUS_SESSION_BUS_ADDRESS"
+	if os.Getenv(variable) != "" {
+		return
+	}
+	runtimeDir := cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid()))
+	os.Setenv(variable, "unix:path="+dbus.EscapeBusAddressValue(filepath.Join(runtimeDir, "bus")))
 }
 
 // ColorScheme returns "dark" or "light" as the desktop prefers, and "light" if it does not say so

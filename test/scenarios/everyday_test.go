@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -40,9 +39,8 @@ func TestEverydayUse(t *testing.T) {
 	if err := gateway.Call(t.Context(), "agents.create", map[string]string{"name": "scout", "workspace": t.TempDir()}, nil); err != nil {
 		t.Fatal(err)
 	}
-	// The app's own Gateway would only compete for the processor: with no Node.js it cannot start.
-	t.Setenv("CLAWX_NODE", os.DevNull)
 	user := everyday{driver.Start(t, home), model}
+	user.Host.Gateways.Stop() // the app's own would only compete for the processor
 
 	step(t, user.App, "attaching in the wizard", func(*testing.T) {
 		user.Click("Attach to a Gateway")

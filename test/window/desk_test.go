@@ -28,7 +28,7 @@ import (
 	"clawx/test/harness"
 )
 
-const patience = 3 * time.Minute
+const patience = 20 * time.Second
 
 func TestMain(m *testing.M) {
 	if flag.Parse(); !testing.Short() {
@@ -117,7 +117,14 @@ func (d *desk) startCommand(cmd *exec.Cmd) *proc.Child {
 
 func (d *desk) start(name string, args ...string) *proc.Child {
 	d.Helper()
-	return d.startCommand(d.command(name, args...))
+	cmd, complaints := d.command(name, args...), proc.NewOutput(60, func(string) {})
+	cmd.Stderr = complaints
+	d.Cleanup(func() {
+		if lines := complaints.Lines(); d.Failed() && len(lines) > 0 {
+			d.Logf("%s wrote:\n%s", name, strings.Join(lines, "\n"))
+		}
+	})
+	return d.startCommand(cmd)
 }
 
 // startAndRead starts a server and returns the first line that it prints.

@@ -4,8 +4,6 @@ package window
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -74,14 +72,12 @@ func (p *panel) choose(label string) {
 }
 
 func TestTheTrayHoldsAHiddenWindowAndNotificationsStayText(t *testing.T) {
-	d := newDesk(t)
+	d := newDesk(t, `{"<b>bold&": "a key that fails the start, and is named in the notification"}`)
 	p := d.withPanel()
-	// A Node.js that is not there fails the start, with its own path as the detail.
-	d.env = append(d.env, "CLAWX_NODE="+fmt.Sprint(os.DevNull, "/<b>node&"))
 	app := d.start(d.program, "--hidden")
-	d.waitFor("the failure in the tray", func() bool { return p.menu()["Node.js is not installed"] != 0 })
+	d.waitFor("the failure in the tray", func() bool { return p.menu()["Gateway failed"] != 0 })
 	d.waitFor("a notification", func() bool { return p.notice.Load() != nil })
-	if notice := p.notice.Load().(string); !strings.Contains(notice, "&lt;b&gt;node&amp;") || d.window() != "" {
+	if notice := p.notice.Load().(string); !strings.Contains(notice, "&lt;b&gt;bold&amp;") || d.window() != "" {
 		t.Errorf("the notification is %q, and the windows are %q", notice, d.window())
 	}
 

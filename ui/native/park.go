@@ -87,8 +87,10 @@ func (p *parker) park() {
 	p.timer.Reset(next)
 }
 
-func (p *parker) stop() {
+// stop reports whether this call was the one that stopped the parker.
+func (p *parker) stop() (first bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.stopped = true
+	first, p.stopped = !p.stopped, true
+	return first
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"os/signal"
 	"runtime"
+	"syscall"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -81,6 +83,7 @@ func (n *Window) Run(hidden bool, hasTray func() bool, started func()) {
 	n.app.Lifecycle().SetOnStarted(func() {
 		n.parker.start()
 		started()
+		loop.After(50*time.Millisecond, n.takeSignals)
 		loop.Go(func(context.Context) (bool, error) { return hasTray(), nil }, func(found bool, _ error) {
 			if found {
 				n.startTray()
@@ -95,6 +98,18 @@ func (n *Window) Run(hidden bool, hasTray func() bool, started func()) {
 	}
 	n.app.Run()
 	n.stopTray()
+}
+
+// takeSignals replaces the handler that Fyne installs as it starts. That one shuts GLFW down while
+// other goroutines still post to the event loop.
+func (n *Window) takeSignals() {
+	signals := make(chan os.Signal, 1)
+	signal.Reset(os.Interrupt, syscall.SIGTERM)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		loop.Post(n.Quit)
+	}()
 }
 
 // Raise implements ui.Shell.
@@ -162,7 +177,8 @@ func (n *Window) SetZoom(factor float32) {
 
 // Quit implements ui.Shell.
 func (n *Window) Quit() {
-	n.parker.stop()
-	n.handle = nil
-	n.app.Quit()
+	if n.parker.stop() {
+		n.handle = nil
+		n.app.Driver().Quit() // App.Quit closes the window first, and then crashes on a late mouse event
+	}
 }
