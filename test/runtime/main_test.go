@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -33,7 +34,7 @@ func TestMain(m *testing.M) {
 	// The Gateway runs this binary as its resolver.
 	if len(os.Args) == 4 && os.Args[1] == "secret" {
 		exitOn(local.ResolveSecrets(os.Args[3], os.Stdin, os.Stdout))
-		return
+		syscall.Exit(0) // past the race detector, which would linger for a second
 	}
 	if flag.Parse(); testing.Short() {
 		return
@@ -72,6 +73,7 @@ func enterSandbox() (leave func(), err error) {
 	}
 	for name, value := range map[string]string{
 		"CLAWX_RUNTIME": runtimeDir, "HOME": sandbox, "TMPDIR": sandbox, "XDG_RUNTIME_DIR": sandbox, "SHELL": "/bin/sh", "DO_NOT_TRACK": "1",
+		"GORACE":                   "atexit_sleep_ms=0",
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + filepath.Join(sandbox, "bus"),
 		"SSL_CERT_FILE":            filepath.Join(sandbox, "roots.pem"),
 		// An agent's commands must not see these.
