@@ -19,7 +19,11 @@ import (
 const opener = "xdg-open"
 
 func chooseFolder(_ context.Context, title string) (string, error) {
-	chosen, err := filechooser.OpenFile("", title, &filechooser.OpenFileOptions{Directory: true})
+	return chosenPath(filechooser.OpenFile("", title, &filechooser.OpenFileOptions{Directory: true}))
+}
+
+// chosenPath returns the path of the first URI that a dialog gave.
+func chosenPath(chosen []string, err error) (string, error) {
 	if err != nil || len(chosen) == 0 {
 		return "", err
 	}

@@ -140,6 +140,12 @@ func (b *Builder) Box(r text.Rect, look text.Box) {
 	b.add(part{paint: func(s *text.Surface, origin fyne.Position) { s.Box(r.Add(origin), look) }})
 }
 
+// Paint adds something that draws itself, given the row's origin.
+func (b *Builder) Paint(paint func(s *text.Surface, origin fyne.Position)) { b.add(part{paint: paint}) }
+
+// RebuildWhen has the row built again at the next drawing for which stale is true.
+func (b *Builder) RebuildWhen(stale func() bool) { b.layout.stale = stale }
+
 // Icon adds an icon in the middle of r.
 func (b *Builder) Icon(icon theme.Icon, size float32, r text.Rect, tint color.NRGBA) {
 	b.add(part{paint: func(s *text.Surface, origin fyne.Position) { s.Icon(icon, size, r.Add(origin), tint) }})

@@ -72,24 +72,28 @@ func buildCode(b *Builder, r *blockRow, start int, lines string) {
 	version := c.version
 	b.layout.stale = func() bool { return c.version != version }
 
-	style := CodeStyle()
-	var spans []text.Span
-	at := 0
-	if len(c.code) <= len(r.block.Text) {
-		first := sort.Search(len(c.tokens), func(i int) bool { return int(c.tokens[i].End) > start })
-		for _, token := range c.tokens[first:] {
-			end := min(int(token.End)-start, len(lines))
-			colored := style
-			colored.Color = token.Class.Color()
-			if spans, at = append(spans, text.Span{Text: lines[at:end], Style: colored}), end; at == len(lines) {
-				break
-			}
-		}
+	tokens := c.tokens
+	if len(c.code) > len(r.block.Text) {
+		tokens = nil
 	}
-	spans = append(spans, text.Span{Text: lines[at:], Style: style})
-	p := text.Layout(spans, text.Options{Width: max(1, b.Width()-2*codePadding), LeftToRight: true, Language: r.slot.language})
+	p := text.Layout(CodeSpans(lines, start, tokens, CodeStyle()), text.Options{Width: max(1, b.Width()-2*codePadding), LeftToRight: true, Language: r.slot.language})
 	b.Text(p, fyne.NewPos(b.Left+codePadding, 0)).Zone = text.Rect{X: b.Left, W: b.Width(), H: p.Size().Height}
 	b.Y = p.Size().Height
+}
+
+// CodeSpans colours lines, which begin at start in the code that tokens are for.
+func CodeSpans(lines string, start int, tokens []highlight.Token, style text.Style) (spans []text.Span) {
+	at := 0
+	first := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > start })
+	for _, token := range tokens[first:] {
+		end := min(int(token.End)-start, len(lines))
+		colored := style
+		colored.Color = token.Class.Color()
+		if spans, at = append(spans, text.Span{Text: lines[at:end], Style: colored}), end; at == len(lines) {
+			break
+		}
+	}
+	return append(spans, text.Span{Text: lines[at:], Style: style})
 }
 
 // colouring is the highlighting of a block, as far as it has been worked out.

@@ -56,6 +56,8 @@ func (v *View) GoTo(p Bookmark) {
 	switch {
 	case len(v.sections) == 0:
 		v.pending = p
+	case !p.away && v.Reading:
+		s.follow, s.anchor, s.offset = false, v.markAt(cursor{}), 0
 	case p.away:
 		if at := p.anchor.section; (at >= len(v.sections) || v.sections[at].Key != p.anchor.key) && v.indexOf(p.anchor.key) < 0 {
 			p.anchor.section = max(0, len(v.sections)-p.fromEnd)
@@ -73,8 +75,8 @@ func (v *View) AtEnd() bool { return v.scroll.follow }
 
 // ScrollToEnd goes to the end, and follows it from there.
 func (v *View) ScrollToEnd() {
-	v.scroll.remaining = 0
-	v.GoTo(Bookmark{})
+	v.scroll.remaining, v.scroll.follow, v.pending = 0, true, Bookmark{}
+	v.Refresh()
 }
 
 // ScrollToSection puts the section with a key at the top.
@@ -190,7 +192,7 @@ func (v *View) settle() (top cursor, y float32) {
 	}
 	last := v.lastRow()
 	top, s.offset = v.normalized(last, v.extent(last)-height)
-	s.anchor, s.follow = v.markAt(top), true
+	s.anchor, s.follow = v.markAt(top), !v.Reading
 	return top, -s.offset
 }
 

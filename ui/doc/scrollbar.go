@@ -63,7 +63,7 @@ func (v *View) findBars() (bars []bar) {
 	for _, row := range v.rows(v.scroll.anchor.section)[:v.scroll.anchor.row] {
 		above += row.Gap + row.Height
 	}
-	if above += v.scroll.offset; above > 0 || !v.scroll.follow {
+	if above += v.scroll.offset; above > 0 || !v.scroll.follow && (!v.Reading || total+bottomMargin > size.Height+1) {
 		total = max(total+bottomMargin, above+size.Height)
 		main := bar{track: text.Rect{X: size.Width - barWidth, W: barWidth, H: size.Height}, shown: size.Height / total}
 		if main.at = above / max(1, total-size.Height); v.scroll.follow {

@@ -56,7 +56,7 @@ func (v *View) findTargets() {
 			}
 		}
 	}
-	if !v.scroll.follow {
+	if !v.scroll.follow && !v.Reading {
 		c := endButton(i18n.T("doc.backToBottom"), v.Size())
 		c.OnTap = v.ScrollToEnd
 		v.targets = append(v.targets, target{id: backToBottom, rects: c.Rects, control: c})

@@ -33,6 +33,11 @@ type Callbacks struct {
 // has scrolled away.
 type View struct {
 	widget.BaseWidget
+	// Reading is for a document that does not grow: it opens at its top and never follows its end.
+	Reading bool
+	// Column, if set, replaces the width of a chat's column, and Margin the room at its sides.
+	Column, Margin float32
+
 	outer     text.Drawer
 	callbacks Callbacks
 
@@ -113,7 +118,11 @@ func (v *View) RefreshSoon() {
 func (v *View) canvas() fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(v.outer) }
 
 func (v *View) column() (x, width float32) {
-	width = max(120, min(maxColumn, float32(math.Floor(float64(v.Size().Width)))-2*sideMargin))
+	widest, margin := float32(maxColumn), float32(sideMargin)
+	if v.Column > 0 {
+		widest, margin = v.Column, v.Margin
+	}
+	width = max(120, min(widest, float32(math.Floor(float64(v.Size().Width)))-2*margin))
 	return float32(int((v.Size().Width - width) / 2)), width
 }
 
