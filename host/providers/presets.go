@@ -102,3 +102,13 @@ func traits(model string) (context int, vision bool) {
 	}
 	return unknownContext, false
 }
+
+// mayThink says whether to mark a model as one that reasons; OpenClaw drops the thoughts of any
+// other. Over chat completions the mark is harmless, except for OpenAI's older models. Over the
+// other protocols it asks for thinking, which a model that cannot think refuses.
+func mayThink(model string, protocol api.Protocol) bool {
+	if protocol == api.OpenAICompletions {
+		return !regexp.MustCompile(`(?i)gpt-[34]`).MatchString(model)
+	}
+	return regexp.MustCompile(`(?i)gpt-(5|6|oss)|\bo[134]\b|claude-\w+-[4-9]|minimax-m`).MatchString(model)
+}

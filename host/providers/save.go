@@ -150,6 +150,7 @@ type modelRow struct {
 	Name          string   `json:"name"`
 	ContextWindow int      `json:"contextWindow,omitempty"`
 	Input         []string `json:"input,omitempty"`
+	Reasoning     bool     `json:"reasoning,omitempty"`
 }
 
 func (r request) newRow() modelRow {
@@ -159,6 +160,7 @@ func (r request) newRow() modelRow {
 	}
 	context, vision := traits(r.model)
 	row.ContextWindow, row.Input = context, []string{"text"}
+	row.Reasoning = mayThink(r.model, r.protocol)
 	if r.preset.ID == ollamaID {
 		row.ContextWindow = min(context, ollamaContext)
 	}
