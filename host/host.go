@@ -77,7 +77,8 @@ func (h *Host) open(options Options) error {
 
 	h.chat, err = chat.New(chat.Options{
 		Runtime: h.runtime, Store: db, Log: h.log.Named("chat"), Publish: publish, Version: options.Version,
-		Bridge: []string{options.Program, "acp"}, OtherBridge: func() []string { return preferences.Get().BridgeCommand },
+		OtherBridgeDir: filepath.Join(options.Home, "bridge"),
+		Bridge:         []string{options.Program, "acp"}, OtherBridge: func() []string { return preferences.Get().BridgeCommand },
 	})
 	if err != nil {
 		return err

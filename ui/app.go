@@ -72,7 +72,7 @@ type App struct {
 	// These outlive the widgets, which a change of theme or language builds anew.
 	chatState    chat.State
 	sidebarState sidebar.State
-	wizardState  pages.WizardState
+	wizardState  *pages.WizardState
 
 	// asking is true while the question about quitting is open.
 	asking      bool
@@ -83,7 +83,7 @@ type App struct {
 
 // New fills the window. Call Close when the event loop has ended.
 func New(options Options) *App {
-	a := &App{Options: options, stage: w.NewStage(options.Window.Canvas())}
+	a := &App{Options: options, wizardState: new(pages.WizardState), stage: w.NewStage(options.Window.Canvas())}
 	text.FindFonts(a.FontCache, a.Rebuild)
 	a.alerts = &alerts{host: a.Host, shell: a.Shell}
 	a.stage.OnKey = a.typedKey
@@ -155,7 +155,7 @@ func (a *App) checkAccounts() {
 
 func (a *App) leaveWizard() {
 	a.Host.Preferences.Update(func(p *api.Prefs) { p.WizardDone = true })
-	a.wizardState = pages.WizardState{}
+	a.wizardState = new(pages.WizardState)
 	a.show(screenChat)
 }
 
@@ -200,7 +200,7 @@ func (a *App) followInSidebar(event api.Event) {
 func (a *App) show(screen string) {
 	a.screen, a.page = screen, nil
 	if screen == screenWizard {
-		a.page = pages.NewWizard(a.Host, &a.wizardState,
+		a.page = pages.NewWizard(a.Host, a.wizardState,
 			func(code string) { a.setPrefs(func(p *api.Prefs) { p.Language = code }) }, a.leaveWizard)
 		a.stage.SetContent(a.page)
 		return

@@ -25,7 +25,7 @@ import (
 )
 
 // patience is long enough for a Gateway to start on a busy machine.
-const patience = 1 * time.Minute
+const patience = 40 * time.Second
 
 // App is one run of the app.
 type App struct {
@@ -104,9 +104,12 @@ func (a *App) Quit() { a.stop() }
 // Resize sets the size of the window.
 func (a *App) Resize(width, height float32) { a.window.Resize(fyne.NewSize(width, height)) }
 
+// settle runs a few turns of the event loop: a layout may post work, which may need a layout.
 func (a *App) settle() {
-	loop.Drain()
-	a.window.Content().MinSize()
+	for range 3 {
+		loop.Drain()
+		a.window.Content().MinSize()
+	}
 }
 
 // WaitFor runs the ui until done reports true, and fails the test, naming what, if it never does.

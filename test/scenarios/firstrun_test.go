@@ -152,8 +152,8 @@ func TestANewUserGoesFromNothingToAConversationThatLasts(t *testing.T) {
 		app.See("Gateway ready")
 	})
 	step(t, app, "the conversation is as it was, with its tool cards", func(*testing.T) {
-		app.See("Take a note", "A note is wanted.", "I will write it.", "write: メモ.txt", "Completed", "It is written, all of it.",
-			"exec: touch Deny", "Failed", "exec: touch Allow", "Completed", "Once upon a time", "Stopped", "Which key?")
+		app.See("Take a note", "A note is wanted.", "I will write it.", "Completed", "write: メモ.txt", "It is written, all of it.",
+			"Failed", "exec: touch Deny", "Completed", "exec: touch Allow", "Once upon a time", "Stopped", "Which key?")
 	})
 	step(t, app, "the history shows the edit as a diff", func(*testing.T) {
 		app.Click("Settings")

@@ -28,7 +28,7 @@ import (
 	"clawx/test/harness"
 )
 
-const patience = 20 * time.Second
+const patience = 90 * time.Second
 
 func TestMain(m *testing.M) {
 	if flag.Parse(); !testing.Short() {

@@ -15,6 +15,11 @@ import (
 	"clawx/test/harness"
 )
 
+func (d *desk) send(text string) {
+	d.xdotool("type", text)
+	d.xdotool("key", "Return")
+}
+
 func alive(ids []proc.ID) []proc.ID {
 	return slices.DeleteFunc(slices.Clone(ids), func(id proc.ID) bool { return !id.Alive() })
 }
@@ -44,7 +49,7 @@ func TestTheAppSurvivesBeingKilledAndLeavesNothingWhenItQuits(t *testing.T) {
 	}
 
 	app := d.launch()
-	d.xdotool("type", "typed before the Gateway is up\n")
+	d.send("typed before the Gateway is up")
 	first := d.awaitGateway()
 	d.waitFor("the typed message", func() bool { return len(model.Requests("typed before")) > 0 })
 
@@ -70,10 +75,10 @@ func TestTheAppSurvivesBeingKilledAndLeavesNothingWhenItQuits(t *testing.T) {
 	if left := alive(tree); len(left) > 0 || second.Gateway.Port != first.Gateway.Port {
 		t.Errorf("%v outlived the first app, and the Gateway went from port %d to %d", left, first.Gateway.Port, second.Gateway.Port)
 	}
-	d.xdotool("type", ", finished\n")
+	d.send(", finished")
 	d.waitFor("the draft to go out", func() bool { return len(model.Requests("half a thought, finished")) > 0 })
-	if r := d.clawx("ask", "--chat=greeting", "/status"); !strings.Contains(r.stdout+r.stderr, "greeting") && !strings.Contains(r.stderr, "busy") {
-		t.Errorf("a slash command gave %+v", r)
+	if r := d.clawx("open", "models"); r != (result{}) {
+		t.Errorf("open gave %+v", r)
 	}
 
 	// An editor's bridge needs no set-up while the app runs.

@@ -26,6 +26,8 @@ type WizardState struct {
 	values api.ProviderForm
 	// account is the default one, once there is one.
 	account api.Account
+	// showing is the newest wizard, which takes the answers that an older one was waiting for.
+	showing *Wizard
 }
 
 // Wizard takes a new user from nothing to a model that answers.
@@ -43,6 +45,7 @@ type Wizard struct {
 func NewWizard(host api.Host, state *WizardState, onLanguage func(code string), onFinish func()) *Wizard {
 	z := &Wizard{Box: w.Column(24).Across(w.Center).Along(w.Center).Pad(24, 24), host: host, state: state, onLanguage: onLanguage, onFinish: onFinish}
 	z.Fill(theme.Colors().Sidebar, 0)
+	state.showing = z
 	z.show(state.step)
 	return z
 }
@@ -55,7 +58,10 @@ func (z *Wizard) Handle(event api.Event) {
 }
 
 func (z *Wizard) show(step int) {
-	z.state.step = step
+	if z.state.step = step; z.state.showing != z {
+		z.state.showing.show(step)
+		return
+	}
 	buttons := w.Row(8).Pad(32, 0)
 	if step > stepWelcome {
 		buttons.Add(w.Button(i18n.T("wizard.back"), w.Outlined, func() { z.show(step - 1) }))
