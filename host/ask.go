@@ -37,6 +37,7 @@ func (h *Host) ask(ctx context.Context, typedKey, text string, emit func(local.O
 	}
 	h.events.publish(api.ShowRequested{Key: key, Quietly: true})
 
+	wake()
 	reply := replyPrinter{emit: emit, told: map[string]bool{}}
 	for {
 		select {
@@ -49,9 +50,12 @@ func (h *Host) ask(ctx context.Context, typedKey, text string, emit func(local.O
 				continue
 			}
 			reply.print(turn)
-			if failure := h.Runtime.Status().Failure(); failure != nil && turn.State == model.TurnWaiting {
-				h.Conversations.Stop(key)
-				return failure
+			if status := h.Runtime.Status(); turn.State == model.TurnWaiting && !status.Gateway.Ready {
+				if failure := status.Failure(); failure != nil {
+					h.Conversations.Stop(key)
+					return failure
+				}
+				reply.tell("waiting for the Gateway, which is " + string(status.Gateway.State))
 			}
 		case <-ctx.Done():
 			if errors.Is(context.Cause(ctx), local.ErrInterrupted) {
@@ -84,9 +88,6 @@ func (p *replyPrinter) print(turn *model.Turn) {
 	}
 	if retry := turn.Retry; retry != nil {
 		p.tell(fmt.Sprintf("%s, attempt %d of %d", retry.Cause, retry.Attempt, retry.MaxAttempts))
-	}
-	if turn.State == model.TurnWaiting {
-		p.tell("waiting for the Gateway")
 	}
 
 	// What is printed cannot be taken back, so replaced text starts afresh after a blank line.

@@ -209,7 +209,7 @@ func TestEditChangesOnlyWhatTheUserChanged(t *testing.T) {
 		t.Errorf("checked %+v with %q", account, d.lastKey)
 	}
 	d.want(`{"api":"openai-completions","apiKey":"written-by-hand","baseUrl":"`+d.url+`/v1","headers":{"X-Team":"a"},"models":[`+
-		`{"id":"first","maxTokens":777,"name":"First"},{"contextWindow":131072,"id":"qwen2.5-vl","input":["text","image"],"name":"qwen2.5-vl", "reasoning": true}]}`,
+		`{"id":"first","maxTokens":777,"name":"First"},{"contextWindow":131072,"id":"qwen2.5-vl","input":["text","image"],"name":"qwen2.5-vl","reasoning":true}]}`,
 		"models", "providers", "lab")
 }
 
@@ -219,7 +219,7 @@ func TestNewRowsSuitTheirModelAndProtocol(t *testing.T) {
 	messages.Protocol = api.AnthropicMessages
 	d.want(`[{"contextWindow":200000,"id":"mystery","input":["text"],"maxTokens":32768,"name":"mystery"}]`, "models", "providers", d.save(messages).ID, "models")
 	ollama := d.save(api.ProviderForm{PresetID: ollamaID, BaseURL: d.url + "/v1", Model: "deepseek-v4"})
-	d.want(`[{"contextWindow":131072,"id":"deepseek-v4","input":["text"],"name":"deepseek-v4", "reasoning": true}]`, "models", "providers", ollama.ID, "models")
+	d.want(`[{"contextWindow":131072,"id":"deepseek-v4","input":["text"],"name":"deepseek-v4","reasoning":true}]`, "models", "providers", ollama.ID, "models")
 	d.want(`"ollama-local"`, "models", "providers", ollama.ID, "apiKey")
 }
 

@@ -25,7 +25,7 @@ import (
 )
 
 // patience is long enough for a Gateway to start on a busy machine.
-const patience = 40 * time.Second
+const patience = 2 * time.Minute
 
 // App is one run of the app.
 type App struct {

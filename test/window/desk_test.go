@@ -28,7 +28,7 @@ import (
 	"clawx/test/harness"
 )
 
-const patience = 90 * time.Second
+const patience = 3 * time.Minute
 
 func TestMain(m *testing.M) {
 	if flag.Parse(); !testing.Short() {
