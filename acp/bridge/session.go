@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -120,6 +121,10 @@ func (s *session) load(r *jsonrpc.Request, cwd string, older int) {
 	s.subscribe("sessions.messages.subscribe")
 	if conn := s.link.current(); conn != nil && !s.extras.Load() {
 		s.requests.list(conn)
+	}
+	// An idle process would hold a long replay's garbage for minutes.
+	if len(rows) > tailRows {
+		s.spawn(debug.FreeOSMemory)
 	}
 }
 

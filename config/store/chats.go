@@ -20,7 +20,7 @@ func (s *Store) Drafts(ctx context.Context) ([]Draft, error) {
 	scan := func(rows *sql.Rows, d *Draft) error {
 		return rows.Scan(&d.Key, &d.Text, &d.Sending, &d.Unsent, &d.Workspace)
 	}
-	return collect(scan)(s.db.QueryContext(ctx, `SELECT key, text, sending, unsent, workspace FROM drafts`))
+	return collect(scan)(s.db.QueryContext(ctx, `SELECT key, text, sending, unsent, workspace FROM drafts`)) //nolint:rowserrcheck // collect does
 }
 
 // SaveDraft stores a draft, or removes it if it has nothing but its key.
@@ -55,7 +55,7 @@ func (c *Chat) columns() []any {
 // Chats returns the list of chats, in no order.
 func (s *Store) Chats(ctx context.Context) ([]Chat, error) {
 	scan := func(rows *sql.Rows, c *Chat) error { return rows.Scan(c.columns()...) }
-	return collect(scan)(s.db.QueryContext(ctx, `SELECT * FROM chats`))
+	return collect(scan)(s.db.QueryContext(ctx, `SELECT * FROM chats`)) //nolint:rowserrcheck // collect does
 }
 
 // SaveChats stores the changed rows and removes those with the keys in gone.

@@ -15,7 +15,6 @@ const (
 	RoleUser       = "user"
 	RoleAssistant  = "assistant"
 	RoleToolResult = "toolResult"
-	RoleCustom     = "custom"
 )
 
 // Message is one row of a transcript.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -55,10 +56,15 @@ func BenchmarkBridgeStart(b *testing.B) {
 	defer stop()
 	_, err = client.New(b.Context(), a.newKey(), "")
 	a.must(err)
-	reportMemory(b, pid, "MB-connected")
+	reportMemory(b, pid, "MB-alone")
+	// Most of that is the program's own pages, which a running app shares, as this second copy does.
+	_, _, stopOther := startBridge(b, binary)
+	defer stopOther()
+	reportMemory(b, pid, "MB-shared")
 	_, err = client.Load(b.Context(), longChat, "", 0)
 	a.must(err)
-	reportMemory(b, pid, "MB-after-1000-turns")
+	time.Sleep(time.Second) // the figure is for a bridge at rest
+	reportMemory(b, pid, "MB-shared-after-1000-turns")
 }
 
 // BenchmarkOpenLongChat covers the Gateway, the bridge, the client and the reducer.

@@ -133,3 +133,27 @@ func TestAMissingFolderStopsItsChatUntilItIsBack(t *testing.T) {
 		t.Errorf("with the folder back, the chat is %+v", c)
 	}
 }
+
+func TestNewModelsAndAgentsAreUsableAtOnce(t *testing.T) {
+	a, ctx := startApp(t), t.Context()
+	key := a.newChat()
+	var config struct {
+		Hash string `json:"hash"`
+	}
+	a.must(gw.Call(ctx, "config.get", args{}, &config))
+	a.must(gw.Call(ctx, "config.patch", args{"baseHash": config.Hash, "raw": provider("added", scripted.URL())}, nil))
+	a.until("the new model among the choices", func() bool {
+		return slices.Contains(a.Get(key).Timeline.Options[0].Choices, model.Choice{Value: "added/scripted", Name: "scripted (added)"})
+	})
+
+	folder := filepath.Join(gw.Dir, "scout")
+	a.must(gw.Call(ctx, "agents.create", args{"name": "Scout", "workspace": folder}, nil))
+	a.until("the new agent", func() bool { return a.list.List().AgentName("scout") == "Scout" })
+	main := a.MainKey("scout")
+	a.Open(main)
+	expect(t, a.ask(main, "Hello, Scout"), "user: Hello, Scout", "text: "+harness.DefaultReply, "done")
+	a.until("its chat in the list", func() bool { return a.row(main).Title == "Hello, Scout" })
+	if row, first := a.row(main), a.list.List().Agents[0]; !row.Main || row.Workspace != folder || a.Get(main).Workspace != folder || first.ID != "main" {
+		t.Errorf("the row is %+v, and the first agent %+v", row, first)
+	}
+}

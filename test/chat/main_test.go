@@ -73,9 +73,6 @@ func run(m *testing.M) (int, error) {
 		return 0, err
 	}
 	// The Gateway shuns a provider that has failed, so each kind of failure has its own.
-	provider := func(name, url string) string {
-		return fmt.Sprintf(`{"models": {"providers": {%q: {"baseUrl": %q, "apiKey": "k", "api": "openai-completions", "models": [{"id": "scripted", "name": "scripted"}]}}}}`, name, url)
-	}
 	gw, err = harness.NewGateway(scripted.Config(), provider("locked", scripted.URL()), provider("limited", scripted.URL()),
 		provider("dead", fmt.Sprintf("http://127.0.0.1:%d/v1", closedPort)),
 		`{"gateway": {"trustedProxies": ["127.0.0.1"]}, "agents": {"defaults": {"maxConcurrent": 16}}}`)
@@ -98,4 +95,9 @@ func run(m *testing.M) (int, error) {
 		os.Setenv(name, value)
 	}
 	return m.Run(), nil
+}
+
+// provider returns the config for one more provider.
+func provider(name, url string) string {
+	return fmt.Sprintf(`{"models": {"providers": {%q: {"baseUrl": %q, "apiKey": "k", "api": "openai-completions", "models": [{"id": "scripted", "name": "scripted"}]}}}}`, name, url)
 }

@@ -23,7 +23,9 @@ func Think(text string) Step { return Step{play: func(r *response) { r.stream(te
 func Say(text string) Step { return Step{play: func(r *response) { r.stream(text, r.wire.text) }} }
 
 // Echo says what the last tool call returned.
-func Echo() Step { return Step{play: func(r *response) { r.stream(r.request.ToolResult, r.wire.text) }} }
+func Echo() Step {
+	return Step{play: func(r *response) { r.stream(r.request.ToolResult, r.wire.text) }}
+}
 
 // Pace splits the text that follows in this response into pieces of so many characters.
 func Pace(characters int, every time.Duration) Step {
