@@ -65,6 +65,7 @@ type Field struct {
 	Editor *editor.Editor
 	// OnChanged follows each edit, OnSubmit the Enter key, and OnBlur the loss of focus.
 	OnChanged, OnSubmit, OnBlur func()
+	input                       fyne.Focusable
 	heading, frame              *Box
 	note                        *Label
 	focused, invalid            bool
@@ -72,12 +73,33 @@ type Field struct {
 
 // NewField returns a field that holds value.
 func NewField(label, value, placeholder string) *Field {
+	e := NewEditor(Body(theme.Colors().Text))
+	f := newField(e, e, label, value, placeholder)
+	f.frame.Inset(0, 14, 0, 14).Fix(0, 44)
+	e.OnKey = func(key fyne.KeyName, _ fyne.KeyModifier) bool {
+		if key == fyne.KeyReturn {
+			call(f.OnSubmit)
+		}
+		return key == fyne.KeyReturn
+	}
+	return f
+}
+
+// NewAreaField returns a field for many lines, which grows from one height to the other.
+func NewAreaField(label, value, placeholder string, style text.Style, minHeight, maxHeight float32) *Field {
+	area := NewArea(style, minHeight, maxHeight)
+	f := newField(area, &area.Editor, label, value, placeholder)
+	f.frame.Pad(14, 10)
+	return f
+}
+
+func newField(input fyne.Focusable, e *editor.Editor, label, value, placeholder string) *Field {
 	c := theme.Colors()
-	f := &Field{Editor: NewEditor(Body(c.Text)), note: Wrapped("", Sans(12, c.Muted))}
+	f := &Field{Editor: e, input: input, note: Wrapped("", Sans(12, c.Muted))}
 	f.Editor.Name, f.Editor.Placeholder = label, placeholder
 	f.Editor.SetText(value)
 	f.heading = Row(8, Grow(Text(label, Medium(13, c.Text)))).Fix(0, Medium(13, c.Text).Height())
-	f.frame = Row(4, Grow(f.Editor)).Across(Stretch).Inset(0, 14, 0, 14).Fix(0, 44).Fill(c.Recessed, 12)
+	f.frame = Row(4, Grow(input.(fyne.CanvasObject))).Across(Stretch).Fill(c.Recessed, 12)
 	f.Box = Column(6, f.heading, f.frame, f.note)
 	f.SetNote("")
 
@@ -96,12 +118,6 @@ func NewField(label, value, placeholder string) *Field {
 			call(f.OnBlur)
 		}
 	}
-	f.Editor.OnKey = func(key fyne.KeyName, _ fyne.KeyModifier) bool {
-		if key == fyne.KeyReturn {
-			call(f.OnSubmit)
-		}
-		return key == fyne.KeyReturn
-	}
 	return f
 }
 
@@ -110,6 +126,9 @@ func call(fn func()) {
 		fn()
 	}
 }
+
+// Focus gives the field the keyboard.
+func (f *Field) Focus() { Focus(f.input) }
 
 // Text returns what the field holds.
 func (f *Field) Text() string { return f.Editor.Text() }
@@ -144,7 +163,7 @@ func (f *Field) SetNote(note string) { f.annotate(note, false) }
 // SetError marks the field as wrong until it is edited, and moves the focus to it.
 func (f *Field) SetError(message string) {
 	f.annotate(message, true)
-	Focus(f.Editor)
+	f.Focus()
 	Reveal(f.Box)
 }
 

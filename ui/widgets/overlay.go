@@ -63,6 +63,8 @@ type Overlay struct {
 	Base
 	// OnClosed follows the closing, whatever caused it.
 	OnClosed func()
+	// OnEscape, if set, is what Escape does in place of closing.
+	OnEscape func()
 	content  fyne.CanvasObject
 	anchor   Anchor
 	backdrop *backdrop

@@ -102,7 +102,9 @@ func repaint() {
 func PassKey(event *fyne.KeyEvent) {
 	switch {
 	case len(stage.overlays) > 0:
-		if top := stage.overlays[len(stage.overlays)-1]; event.Name == fyne.KeyEscape {
+		if top := stage.overlays[len(stage.overlays)-1]; event.Name == fyne.KeyEscape && top.OnEscape != nil {
+			top.OnEscape()
+		} else if event.Name == fyne.KeyEscape {
 			top.Close()
 		} else if top.onKey != nil {
 			top.onKey(event.Name)
