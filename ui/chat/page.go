@@ -70,7 +70,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 	p.banner = newBanner(p)
 	p.composer = newComposer(host, links.OpenGateway)
 	p.composer.onSend, p.composer.onKey = p.send, p.Press
-	p.Box = w.Column(0, p.header, w.Grow(w.NewLayers(p.transcript, p.greeting, p.loading)),
+	p.Box = w.Column(0, p.header, w.Grow(w.NewLayers(p.transcript, w.EdgeFades(c.Page), p.greeting, p.loading)),
 		w.Column(0, p.banner, p.composer).Across(w.Center))
 	return p
 }

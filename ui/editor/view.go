@@ -178,7 +178,7 @@ func (e *Editor) Draw(s *text.Surface) {
 		if e.text == "" && e.preedit == "" {
 			hint := e.Style
 			hint.Color = theme.Alpha(colors.Muted, .8)
-			s.Text(text.Plain(e.Placeholder, hint, text.Options{Width: size.Width, MaxLines: 1}), origin)
+			s.Text(text.Plain(e.Placeholder, hint, text.Options{Width: size.Width, MaxLines: 1}), origin.AddXY(caretWidth, 0))
 		}
 		if e.focused {
 			e.drawSelection(s, origin)
