@@ -43,7 +43,7 @@ type Wizard struct {
 
 // NewWizard returns the wizard. onFinish follows both Skip and the last step.
 func NewWizard(host api.Host, state *WizardState, onLanguage func(code string), onFinish func()) *Wizard {
-	z := &Wizard{Box: w.Column(24).Across(w.Center).Along(w.Center).Pad(24, 24), host: host, state: state, onLanguage: onLanguage, onFinish: onFinish}
+	z := &Wizard{Box: w.Column(18).Across(w.Center).Along(w.Center).Pad(24, 16), host: host, state: state, onLanguage: onLanguage, onFinish: onFinish}
 	z.Fill(theme.Colors().Sidebar, 0)
 	state.showing = z
 	z.show(state.step)
@@ -106,7 +106,7 @@ func (z *Wizard) welcome(buttons *w.Box) *w.Box {
 			choose(attached)
 		}
 	}
-	return w.Column(18,
+	return w.Column(14,
 		w.Row(16, w.Logo(52), w.Grow(heading(i18n.T("wizard.welcomeTitle"), i18n.T("wizard.welcomeSentence")))),
 		w.Choice(languageOptions(), i18n.Current(), z.onLanguage), choices, panel)
 }
