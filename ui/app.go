@@ -74,6 +74,7 @@ type App struct {
 	sidebarState sidebar.State
 	wizardState  *pages.WizardState
 
+	accountsKnown bool
 	// asking is true while the question about quitting is open.
 	asking      bool
 	accounts    loop.Latest[[]api.Account]
@@ -142,8 +143,11 @@ func (a *App) checkAccounts() {
 	a.accounts.Go(a.Host.Providers.Accounts, func(accounts []api.Account, err error) {
 		account, found := pages.DefaultAccount(accounts)
 		a.chatState.NeedsModel = err == nil && !account.HasKey
+		// An attached Gateway can only say later that the wizard is needless.
+		undecided := a.screen == screenNone || a.screen == screenWizard && !a.accountsKnown
+		a.accountsKnown = a.accountsKnown || err == nil
 		switch {
-		case a.screen == screenNone && found:
+		case undecided && found:
 			a.leaveWizard()
 		case a.screen == screenNone:
 			a.show(screenWizard)
