@@ -151,6 +151,10 @@ func (b *Box) Fill(c color.NRGBA, radius float32) *Box {
 
 // Border outlines a filled box.
 func (b *Box) Border(c color.NRGBA, width float32) *Box {
+	// Fyne blends fill and stroke without regard to opacity, which darkens a translucent line.
+	if fill := b.surface.FillColor.(color.NRGBA); fill.A == 0xFF {
+		c = mix(fill, color.NRGBA{R: c.R, G: c.G, B: c.B, A: 0xFF}, float32(c.A)/0xFF)
+	}
 	b.surface.StrokeColor, b.surface.StrokeWidth = c, width
 	repaint()
 	return b
