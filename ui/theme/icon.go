@@ -38,7 +38,7 @@ func (i Icon) Mask(pixels, degrees int) *image.Alpha {
 	}
 	size := float64(pixels)
 	scale := size / svg.ViewBox.W
-	svg.Transform = rasterx.Identity.Translate(size/2, size/2).Rotate(float64(key.degrees) * math.Pi / 180).
+	svg.Transform = rasterx.Identity.Translate(size/2, size/2).Rotate(float64(key.degrees)*math.Pi/180).
 		Translate(-size/2, -size/2).Scale(scale, scale)
 	for p := range svg.SVGPaths {
 		svg.SVGPaths[p].LineWidth *= scale // oksvg does not transform stroke widths
