@@ -13,9 +13,6 @@ import (
 	"clawx/host/local"
 )
 
-// Pages are the names that "clawx open" takes besides a chat's key.
-var Pages = []string{api.PageModels, api.PageSettings}
-
 // handlers answers the command line, the resolver and an editor's bridge.
 func (h *Host) handlers() local.Handlers {
 	return local.Handlers{

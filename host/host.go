@@ -91,7 +91,7 @@ func (h *Host) open(options Options) error {
 		Providers: accounts, Secrets: accounts, Chats: h.chat.List, Conversations: h.chat.Conversations,
 		Preferences: preferences, Desktop: desktop.Service{LogFolder: logging.Dir(options.Home)},
 	}
-	return nil
+	return h.openManagement(options)
 }
 
 // Start answers the profile's socket and brings the Gateway up. The socket must stay open until

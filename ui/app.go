@@ -13,7 +13,6 @@ import (
 	"clawx/ui/pages"
 	"clawx/ui/sidebar"
 	"clawx/ui/text"
-	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
 
@@ -212,12 +211,12 @@ func (a *App) show(screen string) {
 	if a.frame == nil {
 		a.buildFrame()
 	}
-	switch screen {
-	case api.PageModels:
-		a.page = pages.NewModels(a.Host)
-	case api.PageSettings:
-		a.page = pages.NewSettings(a.Host, a.Version, a.setPrefs)
-	default:
+	for _, d := range a.destinations() {
+		if d.id == screen {
+			a.page = d.open()
+		}
+	}
+	if a.page == nil {
 		a.frame.setPage(a.chat)
 		a.chat.Enter()
 		a.sidebar.Select(a.chat.Key())
@@ -253,13 +252,13 @@ func (a *App) buildFrame() {
 			a.page.(*pages.Settings).ShowGateway()
 		},
 	})
-	link := func(page string, icon theme.Icon, label string) sidebar.Link {
-		return sidebar.Link{ID: page, Icon: icon, Label: label, Do: func() { a.show(page) }}
+	links := []sidebar.Link{{Icon: "plus", Label: i18n.T("menu.newChat"), Do: a.newChat}}
+	for _, d := range a.destinations() {
+		links = append(links, sidebar.Link{ID: d.id, Icon: d.icon, Label: d.title, Do: func() { a.show(d.id) }})
 	}
 	options := sidebar.Options{
 		Chats: a.Host.Chats, State: &a.sidebarState, OnOpen: a.openChat, OnGone: a.chatGone, OnToggle: a.toggleSidebar,
-		Top:    []sidebar.Link{{Icon: "plus", Label: i18n.T("menu.newChat"), Do: a.newChat}, link(api.PageModels, "cpu", i18n.T("models.title"))},
-		Bottom: []sidebar.Link{link(api.PageSettings, "settings", i18n.T("settings.title"))},
+		Top: links[:len(links)-1], Bottom: links[len(links)-1:],
 	}
 	if !systemMenuBar {
 		options.OnMenu = a.showMenus

@@ -39,6 +39,14 @@ func (a *App) menus() []menu {
 	browse := func(url string) func() {
 		return func() { w.Try(func(ctx context.Context) error { return a.Host.Desktop.OpenURL(ctx, url) }) }
 	}
+	navigate := []w.Item{{Label: i18n.T("menu.chat"), Shortcut: withControl(fyne.Key1), Do: goTo(screenChat)}}
+	for _, d := range a.destinations() {
+		item := w.Item{Label: d.title, Do: goTo(d.id)}
+		if d.key != "" {
+			item.Shortcut = withControl(d.key)
+		}
+		navigate = append(navigate, item)
+	}
 	var help []w.Item
 	if a.Homepage != "" {
 		help = []w.Item{
@@ -62,11 +70,7 @@ func (a *App) menus() []menu {
 			{Label: i18n.T("menu.sidebar"), Shortcut: withControl(fyne.KeyB), Do: framed(a.toggleSidebar)},
 			{Label: i18n.T("menu.fullScreen"), Hint: "F11", Do: a.toggleFullScreen},
 		}},
-		{i18n.T("menu.navigate"), []w.Item{
-			{Label: i18n.T("menu.chat"), Shortcut: withControl(fyne.Key1), Do: goTo(screenChat)},
-			{Label: i18n.T("models.title"), Do: goTo(api.PageModels)},
-			{Label: i18n.T("settings.title"), Shortcut: withControl(fyne.KeyComma), Do: goTo(api.PageSettings)},
-		}},
+		{i18n.T("menu.navigate"), navigate},
 		{i18n.T("menu.window"), []w.Item{{Label: i18n.T("menu.minimize"), Shortcut: withControl(fyne.KeyM), Do: a.Shell.Minimize}}},
 		{i18n.T("menu.help"), append(help,
 			w.Item{Label: i18n.T("menu.openClawDocs"), Do: browse("https://docs.openclaw.ai")},

@@ -9,6 +9,7 @@ import "context"
 
 // Host is the set of services. Pass a page only those it needs.
 type Host struct {
+	Management
 	Events        Events
 	Runtime       Runtime
 	Gateways      Gateways

@@ -91,7 +91,9 @@ type Account struct {
 	BaseURL            string
 	Protocol           Protocol
 	UserAgent          string
-	Model              string
+	// Model is the one that the account is used with, and Models are all that it has.
+	Model  string
+	Models []string
 	// HasKey is false when the store has lost the key. MaskedKey shows at most its two ends.
 	HasKey    bool
 	MaskedKey string

@@ -110,6 +110,7 @@ func (s *Service) account(doc config.Doc, id string, known facts) api.Account {
 		Protocol:     cmp.Or(api.Protocol(written.String("api")), preset.Protocol),
 		UserAgent:    written.String("headers", "User-Agent"),
 		Model:        known.Model,
+		Models:       modelIDs(written),
 		HasKey:       true, // any key but ours is the Gateway's to find
 		KeyOnGateway: s.attached(),
 	}

@@ -45,9 +45,9 @@ func (s *Service) runManaged(ctx context.Context) error {
 	}
 	m := &managed{
 		Service: s, port: s.Status().Gateway.Port,
-		upgrade: upgrade{state: s.stateDir(), version: installed.Version},
+		upgrade: upgrade{state: s.StateDir(), version: installed.Version},
 		launcher: supervisor.Launcher{
-			Runtime: installed, StateDir: s.stateDir(), Record: s.path("gateway.pid"),
+			Runtime: installed, StateDir: s.StateDir(), Record: s.path("gateway.pid"),
 			Path: install.LoginPath(ctx), Output: s.logLine,
 		},
 	}
@@ -116,7 +116,7 @@ func (m *managed) prepareState(ctx context.Context) (config.Doc, error) {
 	if err := m.config.Exclusive(ctx, func(context.Context) error { return m.upgrade.begin() }); err != nil {
 		return nil, fmt.Errorf("backing up the state folder: %w", err)
 	}
-	for _, dir := range []string{m.stateDir(), m.DefaultWorkspace(), logging.Dir(m.options.Home)} {
+	for _, dir := range []string{m.StateDir(), m.DefaultWorkspace(), logging.Dir(m.options.Home)} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ func TestLinkDoesNotHideAnUnsafeWorkspace(t *testing.T) {
 	shortcut := filepath.Join(t.TempDir(), "shortcut")
 	check(t, os.Symlink(filepath.Join(root, "data"), shortcut))
 	dotfiles := filepath.Dir(write(t, filepath.Join(root, "dotfiles", "claw.json"), "{}"))
-	check(t, os.Mkdir(s.stateDir(), 0o700))
+	check(t, os.Mkdir(s.StateDir(), 0o700))
 	check(t, os.Symlink(filepath.Join(dotfiles, "claw.json"), s.configPath()))
 	for _, folder := range []string{shortcut, dotfiles} {
 		if s.CheckWorkspace(folder) == nil {

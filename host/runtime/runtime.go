@@ -181,9 +181,10 @@ func (s *Service) logLine(line string) {
 
 func (s *Service) path(name string) string { return filepath.Join(s.options.Home, name) }
 
-func (s *Service) stateDir() string { return s.path("openclaw") }
+// StateDir returns the state folder of the managed Gateway.
+func (s *Service) StateDir() string { return s.path("openclaw") }
 
-func (s *Service) configPath() string { return filepath.Join(s.stateDir(), "openclaw.json") }
+func (s *Service) configPath() string { return filepath.Join(s.StateDir(), "openclaw.json") }
 
 // spawn runs fn in the background unless the service is closed. The caller holds mu.
 func (s *Service) spawn(fn func()) {

@@ -3,6 +3,7 @@ package runtime
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"clawx/host/api"
 )
@@ -11,11 +12,20 @@ import (
 // config names another. It lies beside the state folder, not around it.
 func (s *Service) DefaultWorkspace() string { return s.path("workspace") }
 
+// ExpandPath reads a path in the config as OpenClaw does, with ~ and ${NAME}.
+func ExpandPath(path string) string {
+	path = expandVariables(path)
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	return path
+}
+
 // CheckWorkspace refuses a folder in which an agent's file tools could reach the config, the
 // runtime or the resolver, and so switch approvals off or have code run unasked.
 func (s *Service) CheckWorkspace(path string) error {
 	folder := realPath(path)
-	trees := []string{s.stateDir(), s.runtimeDir, filepath.Dir(s.resolverCopy())}
+	trees := []string{s.StateDir(), s.runtimeDir, filepath.Dir(s.resolverCopy())}
 	files := []string{s.configPath(), s.options.Resolver, s.Status().Node.Path}
 	for i, guarded := range append(trees, files...) {
 		if guarded == "" {

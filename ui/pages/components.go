@@ -12,6 +12,7 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
@@ -124,7 +125,7 @@ func (p *components) show(status api.RuntimeStatus) {
 	status.Node.Done, status.OpenClaw.Done = 0, 0
 	if !reflect.DeepEqual(status, p.noticed) {
 		p.noticed = status
-		shownWhen(p.notices, gatewayNotices(p.host, status)...)
+		kit.ShowOnly(p.notices, gatewayNotices(p.host, status)...)
 	}
 }
 
@@ -151,7 +152,7 @@ func partRow(part part) fyne.CanvasObject {
 func componentRow(name, facts, state string, tint color.NRGBA) fyne.CanvasObject {
 	c := theme.Colors()
 	return w.Row(12, w.Column(0, w.Text(name, w.Medium(13, c.Text))).Fix(72, 0),
-		w.Grow(w.Text(facts, w.Sans(12, c.Muted))), statePill(state, tint)).Fix(0, 42)
+		w.Grow(w.Text(facts, w.Sans(12, c.Muted))), kit.StatePill(state, tint)).Fix(0, 42)
 }
 
 func showLog(host api.Host) {

@@ -9,6 +9,7 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/loop"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -30,7 +31,7 @@ func newGatewaySection(host api.Host) *gatewaySection {
 	g.restart = w.SmallButton(i18n.T("gateway.restart"), "refresh-cw", w.Outlined, func() { g.interrupting(host.Runtime.Restart) })
 	g.stop = w.SmallButton(i18n.T("gateway.stop"), "", w.Outlined, func() { g.interrupting(host.Gateways.Stop) })
 	g.panel = newComponents(host, g.restart, g.stop)
-	g.Box = section("Gateway", g.panel, g.choices)
+	g.Box = kit.Section("Gateway", g.panel, g.choices)
 	g.show(host.Runtime.Status())
 	g.load()
 	return g
@@ -66,7 +67,7 @@ func (g *gatewaySection) load() {
 }
 
 func (g *gatewaySection) portSetting(port int) fyne.CanvasObject {
-	return setting(i18n.T("gateway.port"), i18n.T("gateway.portHint"),
+	return kit.Setting(i18n.T("gateway.port"), i18n.T("gateway.portHint"),
 		w.Text(strconv.Itoa(port), w.Mono(13, theme.Colors().Text)), w.Gap(4),
 		w.SmallButton(i18n.T("gateway.changePort"), "", w.Outlined, func() { g.interrupting(func() { g.editPort(port) }) }))
 }
@@ -88,7 +89,7 @@ func (g *gatewaySection) editPort(port int) {
 
 func (g *gatewaySection) autoStartSetting(settings api.GatewaySettings) fyne.CanvasObject {
 	label := i18n.T("gateway.autoStart")
-	return setting(label, i18n.T("gateway.autoStartHint"), w.Switch(label, settings.AutoStart, func(on bool) {
+	return kit.Setting(label, i18n.T("gateway.autoStartHint"), w.Switch(label, settings.AutoStart, func(on bool) {
 		g.shown.AutoStart = on
 		loop.Try(func(ctx context.Context) error { return g.host.Gateways.SetAutoStart(ctx, on) }, func(err error) {
 			w.ToastError(err)
@@ -107,7 +108,7 @@ func (g *gatewaySection) profiles(settings api.GatewaySettings) fyne.CanvasObjec
 	})
 	card := func(id string, icon theme.Icon, name, detail string) fyne.CanvasObject {
 		inUse := id == settings.InUse && !settings.FromEnvironment
-		return w.Grow(optionCard(w.Icon(icon, 18, c.Text), name, detail, inUse, func() {
+		return w.Grow(kit.OptionCard(w.Icon(icon, 18, c.Text), name, detail, inUse, func() {
 			if !inUse {
 				g.interrupting(func() {
 					w.TryAndTell(i18n.T("attach.using", name), func(ctx context.Context) error { return g.host.Gateways.Use(ctx, id) })
@@ -115,7 +116,7 @@ func (g *gatewaySection) profiles(settings api.GatewaySettings) fyne.CanvasObjec
 			}
 		}))
 	}
-	list := w.Column(8, setting(i18n.T("gateway.which"), hint, attach), w.Row(0, card("", "cpu", i18n.T("wizard.own"), i18n.T("wizard.ownDetail"))))
+	list := w.Column(8, kit.Setting(i18n.T("gateway.which"), hint, attach), w.Row(0, card("", "cpu", i18n.T("wizard.own"), i18n.T("wizard.ownDetail"))))
 	for _, profile := range settings.Profiles {
 		list.Add(w.Row(4, card(profile.ID, "plug", profile.Name, profile.URL),
 			w.IconButton("pencil", i18n.T("common.edit"), 32, func() { showAttachDialog(g.host, profile) }),

@@ -8,6 +8,7 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/loop"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -32,7 +33,7 @@ func newHistorySection(history api.ConfigHistory) *historySection {
 	h.problem.Hide()
 	h.list = w.NewList(func(versionRow) float32 { return 44 }, h.row)
 	h.list.MaxHeight = 7.5 * 44
-	h.Box = section(i18n.T("history.title"), w.Wrapped(i18n.T("history.hint"), w.Sans(13, theme.Colors().Muted)), h.problem, h.list)
+	h.Box = kit.Section(i18n.T("history.title"), w.Wrapped(i18n.T("history.hint"), w.Sans(13, theme.Colors().Muted)), h.problem, h.list)
 	h.load()
 	return h
 }
@@ -40,10 +41,10 @@ func newHistorySection(history api.ConfigHistory) *historySection {
 func (h *historySection) load() {
 	h.reads.Go(h.history.Versions, func(versions []api.ConfigVersion, err error) {
 		if err != nil {
-			shownWhen(h.problem, w.Problem(i18n.Error(err), w.SmallButton(i18n.T("common.retry"), "", w.Outlined, h.load)))
+			kit.ShowOnly(h.problem, w.Problem(i18n.Error(err), w.SmallButton(i18n.T("common.retry"), "", w.Outlined, h.load)))
 			return
 		}
-		shownWhen(h.problem)
+		kit.ShowOnly(h.problem)
 		rows := make([]versionRow, len(versions))
 		for i, version := range versions {
 			rows[i] = versionRow{version, i == 0}

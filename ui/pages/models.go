@@ -8,6 +8,7 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/loop"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -15,7 +16,7 @@ import (
 
 // Models is the page of provider accounts.
 type Models struct {
-	*w.Scroll
+	*kit.Page
 	host     api.Host
 	problem  *w.Box
 	accounts *w.Box
@@ -26,7 +27,9 @@ type Models struct {
 func NewModels(host api.Host) *Models {
 	m := &Models{host: host, problem: w.Column(0), accounts: w.Column(4, w.Spinner(20, theme.Colors().Muted))}
 	m.problem.Hide()
-	m.Scroll = sheet(i18n.T("models.title"), i18n.T("models.subtitle"), []fyne.CanvasObject{m.addButton()}, m.problem, m.accounts)
+	m.Page = kit.NewPage(host.Runtime, i18n.T("models.title"), i18n.T("models.subtitle"), "")
+	m.Header.Add(m.addButton())
+	m.Add(m.problem, m.accounts)
 	m.load()
 	return m
 }
@@ -45,17 +48,17 @@ func (m *Models) addButton() *w.Pressable {
 func (m *Models) load() {
 	m.reads.Go(m.host.Providers.Accounts, func(accounts []api.Account, err error) {
 		if err != nil {
-			shownWhen(m.problem, w.Problem(i18n.Error(err), w.SmallButton(i18n.T("common.retry"), "", w.Outlined, m.load)))
+			kit.ShowOnly(m.problem, w.Problem(i18n.Error(err), w.SmallButton(i18n.T("common.retry"), "", w.Outlined, m.load)))
 			m.accounts.Set()
 			return
 		}
-		shownWhen(m.problem)
+		kit.ShowOnly(m.problem)
 		m.accounts.Set()
 		for _, account := range accounts {
 			m.accounts.Add(m.row(account))
 		}
 		if len(accounts) == 0 {
-			m.accounts.Add(emptyState("cpu", i18n.T("models.emptyTitle"), i18n.T("models.emptySentence"), m.addButton()))
+			m.accounts.Add(kit.Empty("cpu", i18n.T("models.emptyTitle"), i18n.T("models.emptySentence"), m.addButton()))
 		}
 	})
 }
@@ -109,7 +112,7 @@ func (m *Models) edit(title string, account api.Account) {
 	}, account.MaskedKey)
 	dialog := w.ShowDialog(title, 600, form)
 	dialog.AddCancel()
-	form.button = dialog.AddButton(i18n.T("common.save"), w.Primary, func() {
+	form.Button = dialog.AddButton(i18n.T("common.save"), w.Primary, func() {
 		form.save(func(saved api.Account) {
 			dialog.Close()
 			w.Toast(i18n.T("models.saved", saved.Name))

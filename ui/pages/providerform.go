@@ -9,6 +9,7 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/loop"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -16,7 +17,7 @@ import (
 
 // providerForm adds or edits an account.
 type providerForm struct {
-	form
+	*kit.Form
 	host      api.Host
 	values    *api.ProviderForm
 	maskedKey string
@@ -25,7 +26,7 @@ type providerForm struct {
 
 // newProviderForm returns a form that keeps values up to date as the user types.
 func newProviderForm(host api.Host, values *api.ProviderForm, maskedKey string) *providerForm {
-	f := &providerForm{form: newForm(host.Secrets), host: host, values: values, maskedKey: maskedKey, found: w.Column(8)}
+	f := &providerForm{Form: kit.NewForm(host.Secrets), host: host, values: values, maskedKey: maskedKey, found: w.Column(8)}
 	f.found.Hide()
 	if values.PresetID == "" {
 		*values = blankForm(host.Providers.Presets()[0])
@@ -79,18 +80,18 @@ func (f *providerForm) offer(findings []api.Finding) {
 		use := w.SmallButton(i18n.T("provider.use"), "", w.Outlined, func() {
 			*f.values, f.maskedKey = finding.Form, finding.MaskedKey
 			f.build()
-			w.Focus(f.fields[api.FieldModel].Editor)
+			w.Focus(f.Fields[api.FieldModel].Editor)
 		})
 		rows = append(rows, w.Row(10, presetLogo(preset, 16), w.Grow(w.Text(sentence, w.Sans(13, c.Text))), use).
 			Inset(6, 6, 6, 14).Fill(theme.Alpha(c.OK, .08), 14))
 	}
-	shownWhen(f.found, rows...)
+	kit.ShowOnly(f.found, rows...)
 }
 
 func (f *providerForm) build() {
 	v, preset := f.values, findPreset(f.host.Providers, f.values.PresetID)
-	f.fields = map[api.Field]*w.Field{}
-	shownWhen(f.outcome)
+	f.Fields = map[api.Field]*w.Field{}
+	kit.ShowOnly(f.Outcome)
 	f.Set(f.found)
 	if v.AccountID == "" {
 		f.Add(f.presetTiles())
@@ -101,19 +102,19 @@ func (f *providerForm) build() {
 	if preset.TakesKey {
 		f.Add(f.keyField(preset))
 	}
-	name := f.field(api.FieldName, i18n.T("provider.name"), presetName(preset), &v.Name)
+	name := f.Field(api.FieldName, i18n.T("provider.name"), presetName(preset), &v.Name)
 	f.Add(w.Row(12, w.Grow(f.modelField()), w.Grow(name)).Across(w.Start))
 	if preset.TakesProtocol {
-		agent := f.field(api.FieldUserAgent, "User-Agent", i18n.T("common.optional"), &v.UserAgent)
+		agent := f.Field(api.FieldUserAgent, "User-Agent", i18n.T("common.optional"), &v.UserAgent)
 		f.Add(w.Row(12, w.Grow(f.protocolField()), w.Grow(agent)).Across(w.Start))
 	}
-	f.Add(f.outcome)
+	f.Add(f.Outcome)
 }
 
 // focusFirst puts the caret in the first field.
 func (f *providerForm) focusFirst() {
 	for _, id := range []api.Field{api.FieldBaseURL, api.FieldKey} {
-		if field := f.fields[id]; field != nil {
+		if field := f.Fields[id]; field != nil {
 			w.Focus(field.Editor)
 			return
 		}
@@ -126,7 +127,7 @@ func (f *providerForm) presetTiles() fyne.CanvasObject {
 		name := presetName(preset)
 		face := w.Row(8, presetLogo(preset, 18), w.Shrink(w.Text(name, w.Medium(13, theme.Colors().Text)))).
 			Along(w.Center).Pad(8, 0).Fix(0, 44)
-		tiles.Add(w.Grow(w.NewPressable(name, cardLook(preset.ID == f.values.PresetID), face, func() {
+		tiles.Add(w.Grow(w.NewPressable(name, kit.CardLook(preset.ID == f.values.PresetID), face, func() {
 			if preset.ID != f.values.PresetID { // a key must not follow the user to another provider
 				*f.values, f.maskedKey = blankForm(preset), ""
 				f.build()
@@ -139,7 +140,7 @@ func (f *providerForm) presetTiles() fyne.CanvasObject {
 
 func (f *providerForm) urlField() *w.Field {
 	v := f.values
-	field := f.field(api.FieldBaseURL, i18n.T("provider.baseURL"), "https://api.example.com/v1", &v.BaseURL)
+	field := f.Field(api.FieldBaseURL, i18n.T("provider.baseURL"), "https://api.example.com/v1", &v.BaseURL)
 	field.OnBlur = func() {
 		if clean, err := f.host.Providers.NormalizeURL(v.BaseURL, v.Protocol); err == nil && clean != v.BaseURL {
 			v.BaseURL = clean
@@ -159,7 +160,7 @@ func (f *providerForm) keyField(preset api.Preset) *w.Field {
 	case !preset.NeedsKey:
 		placeholder = i18n.T("provider.keyOptional")
 	}
-	field := f.field(api.FieldKey, i18n.T("provider.key"), placeholder, &v.Key)
+	field := f.Field(api.FieldKey, i18n.T("provider.key"), placeholder, &v.Key)
 	field.MakeSecret()
 	if preset.KeyURL != "" {
 		field.AddLink(i18n.T("provider.getKey"), func() {
@@ -170,7 +171,7 @@ func (f *providerForm) keyField(preset api.Preset) *w.Field {
 }
 
 func (f *providerForm) modelField() *w.Field {
-	field := f.field(api.FieldModel, i18n.T("provider.model"), i18n.T("provider.modelHint"), &f.values.Model)
+	field := f.Field(api.FieldModel, i18n.T("provider.model"), i18n.T("provider.modelHint"), &f.values.Model)
 	var browse *w.Pressable
 	browse = w.IconButton("chevron-down", i18n.T("provider.listModels"), 32, func() {
 		browse.Disable()
@@ -224,7 +225,7 @@ func (f *providerForm) typed() api.ProviderForm {
 // save checks and stores the account.
 func (f *providerForm) save(done func(api.Account)) {
 	values := f.typed()
-	submit(&f.form, i18n.T("provider.checking"),
+	kit.Submit(f.Form, i18n.T("provider.checking"),
 		func(ctx context.Context) (api.Account, error) { return f.host.Providers.Save(ctx, values) },
 		func(account api.Account) {
 			if account.RateLimited {

@@ -5,13 +5,14 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
 
 // Settings is the page of the app's own choices, its Gateway and the history of the config.
 type Settings struct {
-	*w.Scroll
+	*kit.Page
 	gateway *gatewaySection
 	history *historySection
 }
@@ -20,8 +21,8 @@ type Settings struct {
 func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs))) *Settings {
 	s := &Settings{gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory)}
 	about := w.Wrapped(i18n.T("settings.about", version), w.Sans(13, theme.Colors().Muted))
-	s.Scroll = sheet(i18n.T("settings.title"), i18n.T("settings.subtitle"), nil,
-		generalSection(host.Preferences.Get(), setPrefs), w.Rule(), s.gateway, w.Rule(), s.history, w.Rule(), about)
+	s.Page = kit.NewPage(host.Runtime, i18n.T("settings.title"), i18n.T("settings.subtitle"), "")
+	s.Add(generalSection(host.Preferences.Get(), setPrefs), w.Rule(), s.gateway, w.Rule(), s.history, w.Rule(), about)
 	return s
 }
 
@@ -59,14 +60,14 @@ func generalSection(prefs api.Prefs, setPrefs func(func(*api.Prefs))) fyne.Canva
 		{Value: false, Label: "Enter"},
 		{Value: true, Label: w.ShortcutHint("Enter")},
 	}
-	return section(i18n.T("settings.general"),
-		setting(i18n.T("settings.theme"), "", w.Choice(themes, prefs.Theme, func(name string) {
+	return kit.Section(i18n.T("settings.general"),
+		kit.Setting(i18n.T("settings.theme"), "", w.Choice(themes, prefs.Theme, func(name string) {
 			setPrefs(func(p *api.Prefs) { p.Theme = name })
 		})),
-		setting(i18n.T("settings.language"), "", w.Choice(languageOptions(), i18n.Current(), func(code string) {
+		kit.Setting(i18n.T("settings.language"), "", w.Choice(languageOptions(), i18n.Current(), func(code string) {
 			setPrefs(func(p *api.Prefs) { p.Language = code })
 		})),
-		setting(i18n.T("settings.sendKey"), i18n.T("settings.sendKeyHint"), w.Choice(sendKeys, prefs.CtrlEnterSends, func(on bool) {
+		kit.Setting(i18n.T("settings.sendKey"), i18n.T("settings.sendKeyHint"), w.Choice(sendKeys, prefs.CtrlEnterSends, func(on bool) {
 			setPrefs(func(p *api.Prefs) { p.CtrlEnterSends = on })
 		})),
 	)

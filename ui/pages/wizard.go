@@ -9,6 +9,7 @@ import (
 
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/loop"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -87,12 +88,12 @@ func (z *Wizard) welcome(buttons *w.Box) *w.Box {
 
 	panel, choices := newComponents(z.host), w.Row(8).Across(w.Stretch)
 	choose := func(attached bool) {
-		own := optionCard(w.Icon("cpu", 18, c.Text), i18n.T("wizard.own"), i18n.T("wizard.ownDetail"), !attached, func() {
+		own := kit.OptionCard(w.Icon("cpu", 18, c.Text), i18n.T("wizard.own"), i18n.T("wizard.ownDetail"), !attached, func() {
 			if attached {
 				w.Try(func(ctx context.Context) error { return z.host.Gateways.Use(ctx, "") })
 			}
 		})
-		other := optionCard(w.Icon("plug", 18, c.Text), i18n.T("attach.title"), i18n.T("wizard.attachDetail"), attached, func() {
+		other := kit.OptionCard(w.Icon("plug", 18, c.Text), i18n.T("attach.title"), i18n.T("wizard.attachDetail"), attached, func() {
 			showAttachDialog(z.host, api.GatewayProfile{})
 		})
 		choices.Set(w.Grow(own), w.Grow(other))
@@ -137,7 +138,7 @@ func DefaultAccount(accounts []api.Account) (api.Account, bool) {
 
 func (z *Wizard) provider(buttons *w.Box) *w.Box {
 	form := newProviderForm(z.host, &z.state.values, z.state.account.MaskedKey)
-	form.button = w.Button(i18n.T("wizard.next"), w.Primary, func() {
+	form.Button = w.Button(i18n.T("wizard.next"), w.Primary, func() {
 		form.save(func(account api.Account) {
 			// Going back now edits this account, and the key is not kept in the window.
 			z.state.account, z.state.values.AccountID, z.state.values.Key = account, account.ID, ""
@@ -145,9 +146,9 @@ func (z *Wizard) provider(buttons *w.Box) *w.Box {
 		})
 	})
 	progress := w.Row(0).Pad(4, 0)
-	z.follow = func(status api.RuntimeStatus) { progress.Set(w.Shrink(statePill(Summary(status)))) }
+	z.follow = func(status api.RuntimeStatus) { progress.Set(w.Shrink(kit.StatePill(Summary(status)))) }
 	z.follow(z.host.Runtime.Status())
-	buttons.Add(w.Grow(progress), z.skip(), form.button)
+	buttons.Add(w.Grow(progress), z.skip(), form.Button)
 	loop.Post(form.focusFirst)
 	return w.Column(18, heading(i18n.T("wizard.providerTitle"), i18n.T("wizard.providerSentence")), form)
 }
@@ -162,7 +163,7 @@ func (z *Wizard) done(buttons *w.Box) *w.Box {
 	z.follow = panel.show
 	logo := presetLogo(findPreset(z.host.Providers, account.PresetID), 20)
 	words := w.Column(1, w.Text(account.Name, w.Semibold(14, c.Text)), w.Text(account.Model, w.Sans(12, c.Muted)))
-	provider := w.Row(12, logo, w.Grow(words), statePill(i18n.T("models.configured"), c.OK)).Pad(14, 12).Fill(c.Hover, 14)
+	provider := w.Row(12, logo, w.Grow(words), kit.StatePill(i18n.T("models.configured"), c.OK)).Pad(14, 12).Fill(c.Hover, 14)
 	return w.Column(12, heading(i18n.T("wizard.doneTitle"), i18n.T("wizard.doneSentence")), w.Column(0), provider, panel)
 }
 

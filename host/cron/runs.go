@@ -1,0 +1,75 @@
+package cron
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"regexp"
+	"time"
+
+	"clawx/gateway/transcript"
+	"clawx/host/api"
+)
+
+// Runs implements api.Tasks.
+func (s *Service) Runs(ctx context.Context, id string) ([]api.TaskRun, error) {
+	var log struct {
+		Entries []struct {
+			RunAtMs, DurationMs                               int64
+			Status, Error, DeliveryError, Summary, SessionKey string
+			Diagnostics                                       struct{ Summary string }
+		}
+	}
+	err := s.runtime.Ask(ctx, "cron.runs", jobCall{ID: id, Limit: pageSize}, &log)
+	runs := make([]api.TaskRun, len(log.Entries))
+	for i, e := range log.Entries {
+		runs[i] = api.TaskRun{
+			Time: moment(e.RunAtMs), Duration: time.Duration(e.DurationMs) * time.Millisecond, Status: e.Status,
+			Problem: cmp.Or(e.Error, e.DeliveryError, e.Diagnostics.Summary), Summary: e.Summary, SessionKey: e.SessionKey,
+		}
+	}
+	return runs, err
+}
+
+// Output implements api.Tasks. The run log cuts a long reply short, and knows nothing of commands.
+// Both are in the transcript of the run's task, for as long as the Gateway keeps that.
+func (s *Service) Output(ctx context.Context, agentID string, run api.TaskRun) (api.TaskOutput, error) {
+	type query struct {
+		AgentID string `json:"agentId,omitempty"`
+		TaskID  string `json:"taskId,omitempty"`
+		Limit   int    `json:"limit"`
+	}
+	var ledger struct {
+		Tasks []struct{ ID, ChildSessionKey string }
+	}
+	err := s.runtime.Ask(ctx, "tasks.list", query{AgentID: agentID, Limit: 500}, &ledger)
+	var history struct{ Messages transcript.Rows }
+	for _, task := range ledger.Tasks {
+		if run.SessionKey != "" && task.ChildSessionKey == run.SessionKey {
+			err = s.runtime.Ask(ctx, "tasks.history", query{TaskID: task.ID, Limit: pageSize}, &history)
+			break
+		}
+	}
+	return readOutput(history.Messages, run.Summary), err
+}
+
+var denial = regexp.MustCompile(`(?i)\b(exec|command|approval)\b.{0,80}\b(denied|unavailable|timed out)|requires? (interactive )?approval`)
+
+func readOutput(rows transcript.Rows, summary string) api.TaskOutput {
+	output, commands := api.TaskOutput{Text: summary}, map[string]string{}
+	for _, row := range rows {
+		switch text := row.Content.Text(); {
+		case row.Role == transcript.RoleAssistant && text != "":
+			output.Text = text
+		case commands[row.ToolCallID] != "" && denial.MatchString(text):
+			output.Denied = append(output.Denied, commands[row.ToolCallID])
+		}
+		for _, block := range row.Content {
+			var arguments struct{ Command string }
+			if block.Name == "exec" && json.Unmarshal(block.Arguments, &arguments) == nil {
+				commands[block.ID] = arguments.Command
+			}
+		}
+	}
+	return output
+}
