@@ -34,6 +34,8 @@ type Turn struct {
 	// User is nil for what precedes the first user message.
 	User  *UserMessage
 	Items []*Item
+	// Files is what the turn's tools did to the workspace. The host fills it in, not the reducer.
+	Files []*FileChange
 	State TurnState
 	// Retry is set while the runtime retries the provider.
 	Retry *Retry
