@@ -95,3 +95,9 @@ func (c *Child) Stop(grace time.Duration) {
 	_ = c.cmd.Process.Kill()
 	<-c.done
 }
+
+// Kill ends a child that starts no processes of its own, and waits for it.
+func (c *Child) Kill() {
+	_ = c.cmd.Process.Kill()
+	<-c.done
+}

@@ -18,6 +18,7 @@ type Host struct {
 	Secrets       Secrets
 	Chats         Chats
 	Conversations Conversations
+	Files         Files
 	Preferences   Preferences
 	Desktop       Desktop
 }

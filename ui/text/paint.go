@@ -101,7 +101,7 @@ func (pt *painter) cluster(c *cluster, span *Span) {
 			steps = pixel(x+g.x*size) * phases
 		}
 		phase := steps & (phases - 1)
-		pt.add(g.sprite(size, phase), image.Pt((steps-phase)/phases, pixel(g.y*size)), style.Color)
+		pt.add(g.sprite(size, phase), image.Pt((steps-phase)/phases, pixel(g.y*size-style.Rise*pt.scale)), style.Color)
 	}
 }
 

@@ -43,7 +43,9 @@ type Style struct {
 	LineHeight float32
 	// Tracking is added after each character.
 	Tracking float32
-	Color    color.NRGBA
+	// Rise lifts the characters off the baseline.
+	Rise  float32
+	Color color.NRGBA
 	// Background is a rounded box behind the span, and Padding the room it takes at each end.
 	Background color.NRGBA
 	Padding    float32

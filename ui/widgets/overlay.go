@@ -67,6 +67,7 @@ type Overlay struct {
 	OnEscape func()
 	content  fyne.CanvasObject
 	anchor   Anchor
+	covers   bool
 	backdrop *backdrop
 	before   fyne.Focusable
 	// onKey gets the keys while nothing in the overlay has the focus.
@@ -88,6 +89,13 @@ func ShowOverlay(content fyne.CanvasObject, anchor Anchor) *Overlay {
 	stage.overlays = append(stage.overlays, o)
 	stage.canvas.Overlays().Add(o)
 	Relayout()
+	return o
+}
+
+// ShowCover shows content over the whole window.
+func ShowCover(content fyne.CanvasObject) *Overlay {
+	o := ShowOverlay(content, At(fyne.Position{}))
+	o.covers = true
 	return o
 }
 
@@ -123,7 +131,11 @@ func (o *Overlay) Children() []fyne.CanvasObject {
 // Arrange implements Parent.
 func (o *Overlay) Arrange(room fyne.Size) {
 	Place(o.backdrop, 0, 0, room.Width, room.Height)
-	placeFloating(o.content, o.anchor, room)
+	if o.covers {
+		Place(o.content, 0, 0, room.Width, room.Height)
+	} else {
+		placeFloating(o.content, o.anchor, room)
+	}
 }
 
 func placeFloating(object fyne.CanvasObject, anchor Anchor, room fyne.Size) {

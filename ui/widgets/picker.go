@@ -1,9 +1,11 @@
 package widgets
 
 import (
+	"image"
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -20,9 +22,11 @@ type Item struct {
 	Detail, Hint string
 	Shortcut     fyne.KeyboardShortcut
 	Icon         theme.Icon
-	Checked      bool
-	Danger       bool
-	Do           func()
+	// Picture, if set, is shown in place of Icon.
+	Picture *image.RGBA
+	Checked bool
+	Danger  bool
+	Do      func()
 }
 
 // Picker is a list of items with one highlighted, worked by pointer or by keys.
@@ -56,6 +60,18 @@ func NewPicker(items []Item, width float32, header fyne.CanvasObject) *Picker {
 	p.Raised = Raise(body.Add(Shrink(p.list), p.empty), 16, 12)
 	p.Filter("")
 	return p
+}
+
+// SetItems replaces the items. One of the same label stays highlighted.
+func (p *Picker) SetItems(items []Item) {
+	before := p.highlighted
+	p.items = items
+	p.Filter("")
+	for _, item := range p.shown {
+		if before != nil && item.Label == before.Label {
+			p.highlight(item)
+		}
+	}
 }
 
 // fold makes text comparable whatever its case and width.
@@ -158,7 +174,9 @@ func (p *Picker) buildRow(row pickerRow) fyne.CanvasObject {
 		words.Add(Text(item.Detail, Sans(11, c.Muted)))
 	}
 	line := Row(10).Pad(10, 0)
-	if item.Icon != "" {
+	if item.Picture != nil {
+		line.Add(Column(0, Grow(canvas.NewImageFromImage(item.Picture))).Fix(16, 16))
+	} else if item.Icon != "" {
 		line.Add(Icon(item.Icon, 16, theme.Alpha(ink, .8)))
 	}
 	line.Add(Grow(words))
@@ -203,10 +221,11 @@ func (e *pickerEntry) MouseDown(event *desktop.MouseEvent) {
 }
 
 // ShowMenu shows items at an anchor.
-func ShowMenu(items []Item, width float32, anchor Anchor) {
+func ShowMenu(items []Item, width float32, anchor Anchor) *Picker {
 	picker := NewPicker(items, width, nil)
 	overlay := ShowOverlay(picker.Raised, anchor)
 	overlay.onKey, picker.BeforePick = picker.Press, overlay.Close
+	return picker
 }
 
 // ShowSearchMenu is ShowMenu with a field that filters the items.
