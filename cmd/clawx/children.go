@@ -10,6 +10,7 @@ import (
 	"clawx/host"
 	"clawx/host/local"
 	"clawx/host/logging"
+	"clawx/host/preview"
 )
 
 // acp runs the bridge. Without a Gateway in the environment, it asks the running app for one.
@@ -37,4 +38,11 @@ func secret(_ context.Context, args []string) error {
 		}
 	}
 	return local.ResolveSecrets(home, os.Stdin, os.Stdout)
+}
+
+func decodePreview(_ context.Context, args []string) error {
+	if _, err := parse(args, 0, nil); err != nil {
+		return err
+	}
+	return preview.Serve(os.Stdin, os.Stdout)
 }

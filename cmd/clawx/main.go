@@ -35,6 +35,7 @@ Usage:
   clawx quit                    Quit the app, and wait until it has gone
   clawx acp                     Act as an ACP agent on standard input and output
   clawx secret --home DIR       Resolve secrets (the Gateway runs this)
+  clawx preview                 Decode one file for a preview (the app runs this)
   clawx --version, --help
 
 Environment:
@@ -51,6 +52,7 @@ To see what holds the Gateway's port:
 
 var commands = map[string]func(ctx context.Context, args []string) error{
 	"setup": setup, "ask": ask, "open": open, "status": status, "quit": quit, "acp": acp, "secret": secret,
+	"preview": decodePreview,
 }
 
 // usageError is a mistake in the arguments, which exits with 2.

@@ -1,0 +1,98 @@
+// Package pdf draws pages with PDFium, which runs as WebAssembly and sees no file but the fonts.
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	wasm "github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"clawx/host/api"
+	"clawx/host/preview/decoded"
+)
+
+// Open reads a PDF. Compiling the engine takes seconds, so the result is kept in cacheDir.
+func Open(data []byte, cacheDir string) (*decoded.Document, error) {
+	if !looksWhole(data) {
+		return nil, errors.New("not a PDF")
+	}
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(wasm.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	if cacheDir != "" {
+		if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil {
+			config = config.WithCompilationCache(cache)
+		}
+	}
+	pool, err := webassembly.Init(webassembly.Config{
+		Context:  experimental.WithCompilationWorkers(context.Background(), min(4, runtime.NumCPU())),
+		MaxTotal: 1, MaxIdle: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
+		FSConfig: wazero.NewFSConfig().WithReadOnlyDirMount(fontFolder(), "/usr/share/fonts"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	engine, err := pool.GetInstance(time.Minute)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
+		return nil, decoded.Refusal(api.CodePreviewEncrypted)
+	} else if err != nil {
+		return nil, err
+	}
+	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil || count.PageCount == 0 {
+		return nil, errors.Join(err, errors.New("no pages"))
+	}
+	document := &decoded.Document{}
+	for i := range count.PageCount {
+		size := api.Size{W: 794, H: 1123} // one bad page hides no other
+		if got, err := engine.FPDF_GetPageSizeByIndex(&requests.FPDF_GetPageSizeByIndex{Document: opened.Document, Index: i}); err == nil {
+			size = api.Size{W: max(1, float32(got.Width)*4/3), H: max(1, float32(got.Height)*4/3)}
+		}
+		document.Pages = append(document.Pages, size)
+	}
+	document.Page = func(index int, pixels image.Point) (api.Page, error) {
+		drawn, err := engine.RenderPageInPixels(&requests.RenderPageInPixels{
+			Page:  requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}},
+			Width: pixels.X, Height: pixels.Y, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
+		})
+		if err != nil {
+			return api.Page{}, err
+		}
+		defer drawn.Cleanup()
+		picture := *drawn.Result.Image
+		picture.Pix = slices.Clone(picture.Pix)
+		return api.Page{Pixels: &picture, Size: document.Pages[index]}, nil
+	}
+	return document, nil
+}
+
+// looksWhole spares a file that has no header, or was cut short, the wait for the engine.
+func looksWhole(data []byte) bool {
+	return bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) && (bytes.Contains(data, []byte("trailer")) || bytes.Contains(data, []byte("startxref")))
+}
+
+func fontFolder() string {
+	switch runtime.GOOS {
+	case "windows":
+		return filepath.Join(os.Getenv("SYSTEMROOT"), "Fonts")
+	case "darwin":
+		return "/System/Library/Fonts"
+	}
+	return "/usr/share/fonts"
+}

@@ -1,0 +1,5 @@
+package slides
+
+import "clawx/host/preview/decoded"
+
+func Open([]byte) (*decoded.Document, error) { return nil, decoded.Refusal("preview-none") }

@@ -1,0 +1,5 @@
+package web
+
+import "clawx/host/preview/decoded"
+
+func Read(string) *decoded.Document { return &decoded.Document{} }

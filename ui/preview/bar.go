@@ -1,0 +1,81 @@
+package preview
+
+import (
+	"fyne.io/fyne/v2"
+
+	"clawx/ui/i18n"
+	"clawx/ui/theme"
+	w "clawx/ui/widgets"
+)
+
+// withBar puts a row of controls under a view.
+func withBar(view fyne.CanvasObject, controls ...fyne.CanvasObject) *w.Box {
+	return w.Column(0, w.Grow(view), w.Rule(), w.Row(2, controls...).Pad(8, 0).Fix(0, 38))
+}
+
+// stepper is a place between buttons for the previous and the next.
+type stepper struct {
+	*w.Box
+	previous, next *w.Pressable
+	place          *w.Label
+}
+
+func newStepper(step func(by int)) *stepper {
+	s := &stepper{
+		previous: w.IconButton("chevron-left", i18n.T("preview.previous"), 28, func() { step(-1) }),
+		next:     w.IconButton("chevron-right", i18n.T("preview.next"), 28, func() { step(1) }),
+		place:    w.Text("", w.Sans(12, theme.Colors().Muted)),
+	}
+	s.Box = w.Row(4, s.previous, s.place, s.next)
+	return s
+}
+
+func (s *stepper) show(place string, hasPrevious, hasNext bool) {
+	focused := w.Focused()
+	s.place.SetText(place)
+	s.previous.SetEnabled(hasPrevious)
+	s.next.SetEnabled(hasNext)
+	switch { // a button that is switched off would take the keyboard with it
+	case focused == s.next && !hasNext && hasPrevious:
+		w.Focus(s.previous)
+	case focused == s.previous && !hasPrevious && hasNext:
+		w.Focus(s.next)
+	}
+}
+
+// Tab returns a small pill that is one of a set.
+func Tab(label string, icon theme.Icon, chosen bool, onPress func(), after ...fyne.CanvasObject) *w.Pressable {
+	look, ink := w.Ghost(8), theme.Colors().Muted
+	if chosen {
+		look, ink = w.Washed(8), theme.Colors().Text
+	}
+	face := w.Row(6).Pad(9, 0).Fix(0, 28)
+	if icon != "" {
+		face.Add(w.Icon(icon, 14, ink))
+	}
+	return w.NewPressable(label, look, face.Add(w.Shrink(w.Text(label, w.Medium(12, ink)))).Add(after...), onPress)
+}
+
+// SetTabs fills a row with tabs anew, and keeps the keyboard at its place among them.
+func SetTabs(row *w.Box, tabs []*w.Pressable) {
+	var focused fyne.Focusable
+	objects := make([]fyne.CanvasObject, len(tabs))
+	for i, tab := range tabs {
+		objects[i] = w.Shrink(tab)
+		for _, old := range row.Children() {
+			if old, ok := old.(*w.Pressable); ok && old.Name == tab.Name && w.Focused() == old {
+				focused = tab
+			}
+		}
+	}
+	if row.Set(objects...); focused != nil {
+		w.Focus(focused)
+	}
+}
+
+// Notice is a message in the middle of a pane, with controls under it.
+func Notice(icon theme.Icon, message string, controls ...fyne.CanvasObject) *w.Box {
+	muted := theme.Colors().Muted
+	words := w.Column(0, w.Wrapped(message, w.Sans(13, muted)).Centered()).Cap(340)
+	return w.Column(14, w.Icon(icon, 32, theme.Alpha(muted, .55)), words, w.Row(8, controls...)).Pad(24, 24).Across(w.Center).Along(w.Center)
+}
