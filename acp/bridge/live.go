@@ -165,7 +165,7 @@ func (s *session) onRow(e *event) {
 	switch {
 	case row.Resumes() && s.doomed:
 		s.over[row.MessageID()] = true
-		s.doomed = !s.abort(row.MessageID())
+		s.abort(row.MessageID())
 	case row.Resumes() && t.stored() && s.open && !s.over[row.MessageID()] && t.run != row.MessageID():
 		t.failOpenTools()
 		t.retract()
@@ -213,6 +213,7 @@ func (s *session) onChange(e *event) {
 		return
 	}
 	s.row, s.unsent = *e.Session, false
+	s.doomed = s.doomed && (s.row.Active() || s.row.AwaitsRecovery())
 	s.announce()
 	if s.turn.active() && !s.row.Active() {
 		s.watch(recheck)

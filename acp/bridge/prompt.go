@@ -106,7 +106,7 @@ func (s *session) cancel() {
 		return
 	}
 	t.stopping = true
-	if s.abort(t.run) || t.run != "" && t.stored() && s.abort("") {
+	if s.abort(t.run) || t.run != "" && t.stored() && t.state.State == wire.Running && s.abort("") {
 		s.watch(recheck)
 		return
 	}

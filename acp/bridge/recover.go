@@ -68,8 +68,8 @@ func (s *session) check() {
 	}
 }
 
-// bury aborts the run of a turn that was stopped while the Gateway could not be told. It stays
-// doomed if the Gateway has yet to resume it.
+// bury aborts the run of a turn that was stopped while the Gateway could not be told. The session
+// stays doomed until it is at rest.
 func (s *session) bury() {
 	conn := s.link.current()
 	if !s.doomed || conn == nil {
@@ -79,11 +79,20 @@ func (s *session) bury() {
 	switch {
 	case err != nil || page.Session.AwaitsRecovery():
 	case page.Session.Active() && !s.turn.active():
-		s.over[page.InFlight.RunID] = true
-		s.doomed = !s.abort(page.InFlight.RunID)
+		if run := page.InFlight.RunID; s.over[run] || s.hasResumed(conn, run) {
+			s.over[run] = true
+			s.abort(run)
+		}
 	default:
 		s.doomed = false
 	}
+}
+
+// hasResumed reports whether a run has stored the row with which it resumes a turn. Aborted before
+// that, it can leave its session waiting for a recovery that never comes.
+func (s *session) hasResumed(conn *gateway.Conn, run string) bool {
+	rows, _ := s.readTail(conn) // if this fails, the row's event or the next connection will do
+	return slices.ContainsFunc(rows, func(row transcript.Message) bool { return row.Resumes() && row.MessageID() == run })
 }
 
 // catchUp brings the session up to date from the transcript. Unless events were missed, it leaves

@@ -25,6 +25,7 @@ const key = "agent:main:chat"
 const (
 	asked    = `{"role":"user","content":"Hi","idempotencyKey":"m:user","__openclaw":{"id":"e1","seq":1}}`
 	answered = asked + `,{"role":"assistant","content":"Hello","stopReason":"stop"}`
+	resumed  = `"message":{"role":"user","idempotencyKey":"next:user","provenance":{"kind":"internal_system","sourceTool":"main_session_restart_recovery"}}`
 
 	running  = `"status":"running","hasActiveRun":true`
 	orphaned = `"status":"running","hasActiveRun":false`
@@ -188,11 +189,30 @@ func TestOnlyTheRunThatRecoversATurnIsAdopted(t *testing.T) {
 		}
 		emit("agent", "stranger", `"stream":"assistant","data":{"itemId":"a","text":"Not yours"}`)
 		emit("chat", "stranger", `"state":"final","message":{"content":"Not yours"}`)
-		emit("session.message", "", `"message":{"role":"user","idempotencyKey":"next:user","provenance":{"kind":"internal_system","sourceTool":"main_session_restart_recovery"}}`)
+		emit("session.message", "", resumed)
 		emit("agent", "next", `"stream":"assistant","data":{"itemId":"b","text":"Hel"}`)
 		emit("chat", "next", `"state":"final","message":{"content":"Hello"}`)
 		if err := <-r.ended; err != nil || r.text.String() != "Hello" {
 			r.Errorf("got %q, %v", &r.text, err)
+		}
+	})
+}
+
+func TestATurnStoppedInAnOutageIsAbortedOnceItHasBeenResumedAndNoSooner(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.prompt()
+		r.outage(0)
+		r.server.SetListening(false)
+		if r.client.Cancel(key); <-r.ended != nil || r.state != wire.Stopped {
+			r.Fatalf("the turn is %s", r.state)
+		}
+		r.session(running+`},"inFlightRun":{"runId":"next"`, asked)
+		r.server.SetListening(true)
+		time.Sleep(time.Minute)
+		early := r.server.Calls("sessions.abort")
+		r.server.Emit("session.message", json.RawMessage(`{"sessionKey":"`+key+`",`+resumed+`}`))
+		if synctest.Wait(); early != 0 || r.server.Calls("sessions.abort") != 1 || r.state != wire.Stopped {
+			r.Errorf("%d aborts before the row and %d in all; the turn is %s", early, r.server.Calls("sessions.abort"), r.state)
 		}
 	})
 }

@@ -204,12 +204,18 @@ func (a *app) request(key string) (request *model.Permission) {
 
 func (a *app) row(key string) api.Chat { return a.list.List().Chat(key) }
 
+// reopen leaves a chat, waits until nothing of it is in memory, and loads it afresh.
+func (a *app) reopen(key string) api.Conversation {
+	a.t.Helper()
+	a.Open("")
+	a.until("the chat to be freed", func() bool { return !a.row(key).Busy && len(a.Get(key).Timeline.Turns) == 0 })
+	return a.open(key)
+}
+
 // replays checks that the last turn of a chat, loaded afresh, is the one that was seen live.
 func (a *app) replays(key string, live *model.Turn) {
 	a.t.Helper()
-	a.Open("")
-	a.until("the Gateway to settle", func() bool { return !a.row(key).Busy && len(a.Get(key).Timeline.Turns) == 0 })
-	if c := a.open(key); c.Err != nil {
+	if c := a.reopen(key); c.Err != nil {
 		a.t.Fatal(c.Err)
 	}
 	a.until("the replayed turn to be over", func() bool { return !a.lastTurn(key).State.Active() })

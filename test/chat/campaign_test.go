@@ -92,9 +92,8 @@ func TestFaultCampaign(t *testing.T) {
 		t.Logf("turn %d: %s: %s in %v", i, strings.Join(struck, ", "), outcome, turn.Took.Round(time.Second/10))
 	}
 
-	a.Open("")
 	var stored []string
-	for _, turn := range a.open(key).Timeline.Turns {
+	for _, turn := range a.reopen(key).Timeline.Turns {
 		stored = append(stored, turn.User.Text)
 		if seen := live[turn.User.Text]; seen != nil && seen.State == model.TurnDone {
 			expect(t, turn, story(seen)...)

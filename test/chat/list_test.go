@@ -86,8 +86,7 @@ func TestModelAndThinkingBelongToOneChat(t *testing.T) {
 	if mine, theirs := modelFor(key, "Which model, one?"), modelFor(bystander, "Which model, two?"); mine != harness.OtherModelID || theirs != harness.ModelID {
 		t.Errorf("the chats used %s and %s", mine, theirs)
 	}
-	a.Open("")
-	if a.open(key); value(key, model.OptionModel) != mini || value(key, model.OptionThinking) != "high" {
+	if a.reopen(key); value(key, model.OptionModel) != mini || value(key, model.OptionThinking) != "high" {
 		t.Errorf("after a reload the options are %+v", a.Get(key).Timeline.Options)
 	}
 	a.must(a.SetOption(ctx, key, model.OptionModel, usual))
@@ -123,8 +122,7 @@ func TestAMissingFolderStopsItsChatUntilItIsBack(t *testing.T) {
 	if turn := a.ask(key, "And again"); turn.State != model.TurnFailed || a.Draft(key) != "And again" || len(a.Get(key).Timeline.Turns) != 1 {
 		t.Errorf("sending gave %q, and left the draft %q", story(turn), a.Draft(key))
 	}
-	a.Open("")
-	if c := a.open(key); c.Err == nil || c.Err.Code != api.CodeWorkspaceMissing || !slices.Contains(a.list.List().Workspaces, api.Workspace{Path: folder, Name: "Project", Missing: true}) {
+	if c := a.reopen(key); c.Err == nil || c.Err.Code != api.CodeWorkspaceMissing || !slices.Contains(a.list.List().Workspaces, api.Workspace{Path: folder, Name: "Project", Missing: true}) {
 		t.Errorf("the chat is %+v, among %+v", c, a.list.List().Workspaces)
 	}
 	a.must(os.Mkdir(folder, 0o700))

@@ -182,6 +182,7 @@ func TestAMessageSentEarlyWaitsAndIsNeverLost(t *testing.T) {
 		t.Errorf("the key is %q and the draft %q", typed, a.Draft(typed))
 	}
 	a.Open("")
+	a.until("the chat to be freed", func() bool { return len(a.Get(typed).Timeline.Turns) == 0 })
 	a.Open(typed)
 	a.ask(typed, "Still there?")
 	if turns := a.Get(typed).Timeline.Turns; len(turns) != 2 {
@@ -243,8 +244,11 @@ func TestPlansQuestionsAndCommands(t *testing.T) {
 	if turn = a.ask(key, "/compact"); turn.State != model.TurnDone || len(turn.Items) == 0 {
 		t.Errorf("a command gave %q", story(turn))
 	}
-	a.Open("")
-	if lines := story(a.open(key).Timeline.Turns[0]); !slices.Contains(lines, "compaction") {
+	var lines []string
+	for _, turn := range a.reopen(key).Timeline.Turns {
+		lines = append(lines, story(turn)...)
+	}
+	if !slices.Contains(lines, "compaction") {
 		t.Errorf("the replay has no mark for the compaction: %q", lines)
 	}
 }
