@@ -126,6 +126,8 @@ type Block struct {
 	// Gap parts the cells, and Fit lets a table be as narrow as its content.
 	Gap float32
 	Fit bool
+	// Wrap, if set, puts Blocks in as many of Columns as can be that wide.
+	Wrap float32
 }
 
 // Line is a border. It has no width where there is none.

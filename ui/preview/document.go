@@ -100,7 +100,7 @@ func (d *document) add(blocks []api.Block, within *frame) {
 		switch {
 		case len(block.Rows) > 0 && !block.Fit && block.Border == [4]api.Line{} || len(block.Rows) > rowLines:
 			d.box(block, within, func(inner *frame) { d.addTable(block, inner) })
-		case len(block.Blocks) > 0 && lines > rowLines:
+		case len(block.Blocks) > 0 && lines > rowLines && block.Wrap == 0:
 			d.box(block, within, func(inner *frame) { d.add(block.Blocks, inner) })
 		default:
 			d.addRow(within, 22*float32(lines), func(b *doc.Builder, l *flow.Flow) {

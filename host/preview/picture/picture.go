@@ -49,13 +49,22 @@ func Open(data []byte) (*decoded.Document, error) {
 	}}, nil
 }
 
-// Draw is Open and Page in one, for an image inside a document.
-func Draw(data []byte, pixels image.Point) (api.Page, error) {
+// DrawPart draws an image inside a document, less the shares that crop cuts from each side.
+func DrawPart(data []byte, crop [4]float32, pixels image.Point) (api.Page, error) {
 	document, err := Open(data)
 	if err != nil {
 		return api.Page{}, err
 	}
-	return document.Page(0, pixels)
+	whole := func(pixels int, cut float32) int { return min(8192, max(1, int(float32(pixels)/max(.05, 1-cut)))) }
+	page, err := document.Page(0, image.Pt(whole(pixels.X, crop[api.Left]+crop[api.Right]), whole(pixels.Y, crop[api.Top]+crop[api.Bottom])))
+	if err != nil || crop == [4]float32{} {
+		return page, err
+	}
+	w, h := float32(page.Pixels.Rect.Dx()), float32(page.Pixels.Rect.Dy())
+	kept := image.Rect(int(w*crop[api.Left]), int(h*crop[api.Top]), int(w*(1-crop[api.Right])), int(h*(1-crop[api.Bottom])))
+	part := image.NewRGBA(image.Rect(0, 0, max(1, kept.Dx()), max(1, kept.Dy())))
+	draw.Draw(part, part.Rect, page.Pixels, kept.Min, draw.Src)
+	return api.Page{Pixels: part, Size: page.Size}, nil
 }
 
 // shrink averages whole blocks of pixels, a strip at a time, and interpolates the rest of the way.

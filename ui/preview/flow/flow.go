@@ -96,6 +96,8 @@ func (f *Flow) inside(b *api.Block, width float32) float32 {
 		y += f.pictures(b, x, y, width)
 	case len(b.Rows) > 0:
 		y += f.Rows(b, b.Rows, f.Columns(b, width, false), x, y)
+	case b.Wrap > 0 && len(b.Blocks) > 0:
+		y += f.grid(b, x, y, width)
 	default:
 		y += f.Stack(b.Blocks, x, y, width)
 	}
@@ -167,6 +169,9 @@ func (f *Flow) extent(b *api.Block) (least, most float32) {
 		low, high := f.extent(child)
 		margins := (child.Margin[api.Left] + child.Margin[api.Right]) * f.Zoom
 		least, most = max(least, low+margins), max(most, high+margins)
+	}
+	if b.Wrap > 0 {
+		most *= float32(min(len(b.Columns), len(b.Blocks)))
 	}
 	chrome := f.Inset(b, api.Left) + f.Inset(b, api.Right)
 	if least, most = least+chrome, most+chrome; b.Width > 0 && !b.Fit {

@@ -123,3 +123,17 @@ func (f *Flow) Rows(table *api.Block, rows [][]api.Cell, widths []float32, x, y 
 }
 
 func ceil(v float32) float32 { return float32(math.Ceil(float64(v))) }
+
+// grid lays blocks out as the cells of a table.
+func (f *Flow) grid(b *api.Block, x, y, width float32) float32 {
+	count := max(1, min(len(b.Columns), len(b.Blocks), int((width/f.Zoom+b.Gap)/(b.Wrap+b.Gap))))
+	table := &api.Block{Columns: b.Columns[:count], Gap: b.Gap}
+	for blocks := range slices.Chunk(b.Blocks, count) {
+		row := make([]api.Cell, len(blocks))
+		for i, block := range blocks {
+			row[i] = api.Cell{Block: block, Column: i}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return f.Rows(table, table.Rows, f.Columns(table, width, false), x, y)
+}
