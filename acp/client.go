@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"clawx/acp/jsonrpc"
+	"clawx/acp/model"
 	"clawx/acp/wire"
 )
 
@@ -176,14 +177,31 @@ func (c *Client) SetOption(ctx context.Context, key, id, value string) ([]sdk.Se
 type Message struct {
 	// ID is unique to the message.
 	ID, Text string
+	Files    []*model.Attachment
 	// Rejoin follows the turn of a message that an earlier bridge was given, and sends nothing.
 	Rejoin bool
+}
+
+// blocks has the text, then the images, then a link to each other file, or its content if it has any.
+func (m Message) blocks() []wire.Block {
+	blocks, others := []wire.Block{wire.Text(m.Text)}, []wire.Block{}
+	for _, file := range m.Files {
+		switch {
+		case file.Data == nil:
+			others = append(others, wire.Block{Type: wire.BlockLink, Name: file.Name, URI: file.URI})
+		case strings.HasPrefix(file.MimeType, "image/"):
+			blocks = append(blocks, wire.Block{Type: wire.BlockImage, MimeType: file.MimeType, Data: file.Data, URI: file.Name})
+		default:
+			others = append(others, wire.Block{Type: wire.BlockResource, Resource: &wire.Resource{URI: file.Name, MimeType: file.MimeType, Blob: file.Data}})
+		}
+	}
+	return append(blocks, others...)
 }
 
 // Prompt sends a message and returns at once. done is called once, in order with the Handler,
 // with how the turn ended, and with the error if there was one.
 func (c *Client) Prompt(key string, m Message, done func(wire.Turn, error)) {
-	params := wire.Prompt{SessionID: string(c.id(key)), Blocks: []wire.Block{wire.Text(m.Text)}, Meta: wire.PromptMeta{
+	params := wire.Prompt{SessionID: string(c.id(key)), Blocks: m.blocks(), Meta: wire.PromptMeta{
 		SessionKey: key, MessageID: m.ID, PrefixCwd: new(!strings.HasPrefix(m.Text, "/")), Extras: wire.PromptExtras{Rejoin: m.Rejoin},
 	}}
 	jsonrpc.Start(c.peer, sdk.AgentMethodSessionPrompt, params, func(answer sdk.PromptResponse, err error) {

@@ -12,15 +12,22 @@ import (
 )
 
 // ask sends a message for the command line, shows its chat, and emits the reply as it grows.
-func (h *Host) ask(ctx context.Context, typedKey, text string, emit func(local.Output)) (err error) {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("the message is empty")
-	}
+func (h *Host) ask(ctx context.Context, message local.Message, emit func(local.Output)) (err error) {
 	var key string
-	if typedKey == "" {
+	if message.Key == "" {
 		key = h.Conversations.New("", "")
-	} else if key, err = h.chat.Key(typedKey); err != nil {
+	} else if key, err = h.chat.Key(message.Key); err != nil {
 		return err
+	}
+	var files []*model.Attachment
+	for _, path := range message.Files {
+		ready, err := h.Conversations.Prepare(ctx, key, path)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		if files = append(files, ready.File); ready.Outside {
+			emit(local.Output{Note: path + " is outside the chat's workspace, so the agent's file tools cannot read it"})
+		}
 	}
 
 	changed := make(chan struct{}, 1)
@@ -31,7 +38,7 @@ func (h *Host) ask(ctx context.Context, typedKey, text string, emit func(local.O
 		}
 	}
 	defer h.events.Subscribe(func(api.Event) { wake() })()
-	ended, err := h.Conversations.Send(key, text)
+	ended, err := h.Conversations.Send(key, message.Text, files...)
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,11 @@ import (
 	"clawx/host/api"
 	"clawx/host/chat"
 	"clawx/host/desktop"
+	"clawx/host/files"
 	"clawx/host/local"
 	"clawx/host/logging"
 	"clawx/host/prefs"
+	"clawx/host/preview"
 	"clawx/host/providers"
 	"clawx/host/runtime"
 )
@@ -75,7 +77,13 @@ func (h *Host) open(options Options) error {
 	}
 	h.closers = append(h.closers, h.runtime.Close)
 
+	desk := desktop.Service{LogFolder: logging.Dir(options.Home), PasteFolder: filepath.Join(options.Home, "pasted")}
+	opener := &files.Service{
+		Gateway: h.runtime, Desktop: desk,
+		Decoder: &preview.Decoder{Command: []string{options.Program, "preview"}, CacheDir: filepath.Join(options.Home, "cache", "pdf")},
+	}
 	h.chat, err = chat.New(chat.Options{
+		Files:   opener,
 		Runtime: h.runtime, Store: db, Log: h.log.Named("chat"), Publish: publish, Version: options.Version,
 		OtherBridgeDir: filepath.Join(options.Home, "bridge"),
 		Bridge:         []string{options.Program, "acp"}, OtherBridge: func() []string { return preferences.Get().BridgeCommand },
@@ -84,12 +92,13 @@ func (h *Host) open(options Options) error {
 		return err
 	}
 	h.closers = append(h.closers, h.chat.Close)
+	opener.Sessions = h.chat.Conversations
 
 	accounts := providers.New(h.runtime, db, publish)
 	h.Host = api.Host{
 		Events: &h.events, Runtime: h.runtime, Gateways: h.runtime, ConfigHistory: h.runtime,
 		Providers: accounts, Secrets: accounts, Chats: h.chat.List, Conversations: h.chat.Conversations,
-		Preferences: preferences, Desktop: desktop.Service{LogFolder: logging.Dir(options.Home)},
+		Preferences: preferences, Desktop: desk, Files: opener,
 	}
 	return h.openManagement(options)
 }

@@ -2,6 +2,7 @@
 package ui
 
 import (
+	"path/filepath"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -90,6 +91,7 @@ func New(options Options) *App {
 	a.Window.Canvas().SetOnTypedRune(a.typedRune)
 	a.Window.SetPadded(false)
 	a.Window.SetCloseIntercept(a.closeWindow)
+	a.Window.SetOnDropped(a.dropped)
 	a.applyLook()
 	a.Window.SetContent(a.stage)
 	a.sizeWindow()
@@ -305,4 +307,17 @@ func (a *App) typedRune(r rune) {
 	if a.screen == screenChat && !w.Modal() {
 		a.chat.Type(r)
 	}
+}
+
+// dropped attaches what is dropped anywhere on the window to the chat.
+func (a *App) dropped(_ fyne.Position, items []fyne.URI) {
+	if a.frame == nil || w.Modal() {
+		return
+	}
+	var paths []string
+	for _, item := range items {
+		paths = append(paths, filepath.FromSlash(item.Path()))
+	}
+	a.show(screenChat)
+	a.chat.Attach(paths)
 }

@@ -81,7 +81,7 @@ func (a *App) Rebuild() {
 		return
 	}
 	if a.chat != nil {
-		a.chat.Leave()
+		a.chat.Close()
 	}
 	a.applyLook()
 	a.frame, a.sidebar, a.chat = nil, nil, nil

@@ -108,6 +108,10 @@ type Answer struct {
 // Attachment is an image or a linked file.
 type Attachment struct {
 	Name, MimeType, URI string
-	// Data is the encoded image, when it came inline.
+	// Data is the content, when it came inline.
 	Data []byte
+	// Artifact names the Gateway's copy, which serves where URI is out of reach.
+	Artifact string
+	// Width and Height are those that were declared for an image, or 0.
+	Width, Height int
 }

@@ -36,7 +36,9 @@ type Turn struct {
 	Items []*Item
 	// Files is what the turn's tools did to the workspace. The host fills it in, not the reducer.
 	Files []*FileChange
-	State TurnState
+	// Supplement is what the transcript adds that ACP does not carry, or nil. The host fills it in.
+	Supplement *Supplement
+	State      TurnState
 	// Retry is set while the runtime retries the provider.
 	Retry *Retry
 	// Failure is set when State is TurnFailed.

@@ -28,7 +28,8 @@ const usage = `ClawX runs OpenClaw agents on your desktop.
 Usage:
   clawx [--hidden]              Start the app, or raise the running one
   clawx setup                   Install Node.js and OpenClaw, with no window
-  clawx ask [--chat KEY] TEXT   Send through the running app and print the reply
+  clawx ask [--chat KEY] [--attach PATH]... TEXT
+                                Send through the running app and print the reply
                                 ("-" reads TEXT from standard input)
   clawx open PAGE|KEY           Show a chat, or a page: %s
   clawx status [--json]         Report on the app, its Gateway and its bridge

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -36,8 +37,15 @@ func withApp(args []string, limit int, define func(*flag.FlagSet), do func(app l
 }
 
 func ask(ctx context.Context, args []string) error {
-	var key string
-	define := func(f *flag.FlagSet) { f.StringVar(&key, "chat", "", "") }
+	var message local.Message
+	define := func(f *flag.FlagSet) {
+		f.StringVar(&message.Key, "chat", "", "")
+		f.Func("attach", "", func(path string) error {
+			path, err := filepath.Abs(path)
+			message.Files = append(message.Files, path)
+			return err
+		})
+	}
 	return withApp(args, -1, define, func(app local.Client, words []string) error {
 		text := strings.Join(words, " ")
 		if text == "-" {
@@ -49,12 +57,13 @@ func ask(ctx context.Context, args []string) error {
 			text = string(input)
 		}
 		switch {
-		case strings.TrimSpace(text) == "":
+		case strings.TrimSpace(text) == "" && len(message.Files) == 0:
 			return usageError{errors.New("ask needs a message")}
 		case len(text) > maxMessage:
 			return fmt.Errorf("the message is over %d MB", maxMessage>>20)
 		}
-		return app.Ask(ctx, key, strings.ReplaceAll(text, "\r\n", "\n"), func(out local.Output) {
+		message.Text = text
+		return app.Ask(ctx, message, func(out local.Output) {
 			fmt.Print(printable(os.Stdout, out.Text))
 			if out.Note != "" {
 				fmt.Fprintln(os.Stderr, "clawx:", printable(os.Stderr, out.Note))

@@ -13,14 +13,16 @@ type Draft struct {
 	// Unsent marks a chat that exists only here. Workspace is then the folder chosen for it.
 	Unsent    bool
 	Workspace string
+	// Files has the paths of attached files, each followed by a NUL.
+	Files string
 }
 
 // Drafts returns every draft.
 func (s *Store) Drafts(ctx context.Context) ([]Draft, error) {
 	scan := func(rows *sql.Rows, d *Draft) error {
-		return rows.Scan(&d.Key, &d.Text, &d.Sending, &d.Unsent, &d.Workspace)
+		return rows.Scan(&d.Key, &d.Text, &d.Sending, &d.Unsent, &d.Workspace, &d.Files)
 	}
-	return collect(scan)(s.db.QueryContext(ctx, `SELECT key, text, sending, unsent, workspace FROM drafts`)) //nolint:rowserrcheck // collect does
+	return collect(scan)(s.db.QueryContext(ctx, `SELECT key, text, sending, unsent, workspace, files FROM drafts`)) //nolint:rowserrcheck // collect does
 }
 
 // SaveDraft stores a draft, or removes it if it has nothing but its key.
@@ -28,7 +30,7 @@ func (s *Store) SaveDraft(ctx context.Context, d Draft) (err error) {
 	if d == (Draft{Key: d.Key}) {
 		_, err = s.db.ExecContext(ctx, `DELETE FROM drafts WHERE key = ?`, d.Key)
 	} else {
-		_, err = s.db.ExecContext(ctx, `INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)`, d.Key, d.Text, d.Sending, d.Unsent, d.Workspace)
+		_, err = s.db.ExecContext(ctx, `INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)`, d.Key, d.Text, d.Sending, d.Unsent, d.Workspace, []byte(d.Files))
 	}
 	return err
 }

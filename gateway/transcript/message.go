@@ -39,7 +39,15 @@ type Message struct {
 	CustomType string          `json:"customType"`
 	Details    json.RawMessage `json:"details"`
 
-	Record Record `json:"__openclaw"`
+	// Delivery names the files that an assistant sent along, and Shown has their artifacts.
+	Delivery struct {
+		MediaURLs []string `json:"mediaUrls"`
+	} `json:"openclawDelivery"`
+	Shown []Shown `json:"openclawDisplayContent"`
+
+	// Timestamp is when the message was begun, in Unix milliseconds.
+	Timestamp int64  `json:"timestamp"`
+	Record    Record `json:"__openclaw"`
 	// Damaged marks a row that could not be read.
 	Damaged bool `json:"-"`
 }
@@ -52,6 +60,7 @@ type Record struct {
 	// Time is in Unix milliseconds, by the Gateway's clock.
 	Time  int64   `json:"recordTimestampMs"`
 	Kind  string  `json:"kind"`
+	RunID string  `json:"runId"`
 	Media []Media `json:"media"`
 }
 
@@ -60,6 +69,23 @@ type Media struct {
 	URL         string `json:"url"`
 	ContentType string `json:"contentType"`
 	FileName    string `json:"fileName"`
+}
+
+// Shown is a block of a message as it was delivered. An image describes its own Artifact.
+type Shown struct {
+	Type string `json:"type"`
+	Artifact
+	Attachment Artifact `json:"attachment"`
+}
+
+// Artifact is the Gateway's copy of a file. ID is "" if it made none.
+type Artifact struct {
+	ID       string `json:"artifactId"`
+	Label    string `json:"label"`
+	Alt      string `json:"alt"`
+	MimeType string `json:"mimeType"`
+	Width    int    `json:"width"`
+	Height   int    `json:"height"`
 }
 
 // Content is a list of blocks, stored as such or as a plain string.

@@ -32,7 +32,12 @@ type Desktop interface {
 	// ChooseFolder asks for a folder with the system's dialog. It returns "" if the user cancels,
 	// and an Unsupported error where the desktop has no such dialog.
 	ChooseFolder(ctx context.Context, title string) (string, error)
-	// Folders lists the folders directly inside dir, or inside the home folder if dir is "".
+	// ChooseFiles is ChooseFolder for any number of files.
+	ChooseFiles(ctx context.Context, title string) ([]string, error)
+	// Paste returns the paths of the files on the clipboard, or of a copy of its image, or nothing.
+	Paste(ctx context.Context) ([]string, error)
+	CopyImage(ctx context.Context, png []byte) error
+	// Folders lists what is directly inside dir, or inside the home folder if dir is "".
 	Folders(ctx context.Context, dir string) (FolderList, error)
 	// FetchImage downloads an http(s) image that the user clicked.
 	FetchImage(ctx context.Context, url string) ([]byte, error)
@@ -47,6 +52,7 @@ type FolderList struct {
 	// Parent is "" at the root.
 	Path, Parent string
 	Children     []Folder
+	Files        []Folder
 }
 
 // Folder is an entry of a FolderList.

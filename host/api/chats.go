@@ -87,7 +87,7 @@ type Conversations interface {
 	// Send shows the message at once, and clears the draft if the message begins with it. The turn
 	// waits for the Gateway if need be. The channel delivers the turn once it has ended, and may be
 	// ignored. A message that comes back to the draft delivers a failed turn with the reason.
-	Send(key, text string) (<-chan *model.Turn, error)
+	Send(key, text string, files ...*model.Attachment) (<-chan *model.Turn, error)
 	Stop(key string)
 	// Running counts the turns that have not ended, in all chats.
 	Running() int
@@ -96,6 +96,20 @@ type Conversations interface {
 	Draft(key string) string
 	// SetDraft keeps the text across a quit or a crash.
 	SetDraft(key, text string)
+	// DraftFiles returns the paths that are attached to the draft. Send removes those that it takes.
+	DraftFiles(key string) []string
+	SetDraftFiles(key string, paths []string)
+	// Prepare makes the file or folder at an absolute path ready for Send.
+	Prepare(ctx context.Context, key, path string) (Prepared, error)
+}
+
+// Prepared is a file that can be sent.
+type Prepared struct {
+	File *model.Attachment
+	// Size is that of the original, and -1 for a folder.
+	Size int64
+	// Outside marks a folder that the agent's file tools cannot read from this chat.
+	Folder, Outside bool
 }
 
 // Conversation is the state of one chat.
@@ -107,6 +121,8 @@ type Conversation struct {
 	Loading bool
 	// Err is why the last load failed. Timeline keeps what it had.
 	Err *Error
+	// Generation goes into a FileSession. It is 0 until the chat is loaded.
+	Generation int
 	// Timeline is never nil.
 	Timeline *model.Timeline
 }
@@ -128,15 +144,17 @@ func (PermissionRequested) event() {}
 
 // The causes of a chat's errors.
 const (
-	CodeWorkspaceMissing Code = "workspace-missing" // Detail is the folder's path
-	CodeWorkspaceFixed   Code = "workspace-fixed"
-	CodeChatKey          Code = "chat-key"
-	CodeChatGone         Code = "chat-gone"
-	CodeChatBusy         Code = "chat-busy"
-	CodeChatArchived     Code = "chat-archived"
-	CodeLabelInUse       Code = "label-in-use"
-	CodeMessageEmpty     Code = "message-empty"
-	CodeMessageTooLong   Code = "message-too-long"
-	CodeMessageRefused   Code = "message-refused" // Detail is the Gateway's reason
-	CodeBridgeFailed     Code = "bridge-failed"   // Detail is the bridge's last words
+	CodeWorkspaceMissing    Code = "workspace-missing" // Detail is the folder's path
+	CodeWorkspaceFixed      Code = "workspace-fixed"
+	CodeAttachmentTooLarge  Code = "attachment-too-large" // Detail is the limit
+	CodeAttachmentNotCopied Code = "attachment-not-copied"
+	CodeChatKey             Code = "chat-key"
+	CodeChatGone            Code = "chat-gone"
+	CodeChatBusy            Code = "chat-busy"
+	CodeChatArchived        Code = "chat-archived"
+	CodeLabelInUse          Code = "label-in-use"
+	CodeMessageEmpty        Code = "message-empty"
+	CodeMessageTooLong      Code = "message-too-long"
+	CodeMessageRefused      Code = "message-refused" // Detail is the Gateway's reason
+	CodeBridgeFailed        Code = "bridge-failed"   // Detail is the bridge's last words
 )

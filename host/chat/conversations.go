@@ -30,6 +30,8 @@ type Conversations struct {
 	// lastNew is the time in the newest key that New has made.
 	lastNew   int64
 	hasClosed bool
+	// generations counts the successful loads.
+	generations int
 }
 
 // conversation is one chat. Its timeline is in memory only while it is on screen or at work.
@@ -37,6 +39,8 @@ type conversation struct {
 	key   string
 	queue serial.Queue
 	draft string
+	// files are the paths attached to the draft.
+	files []string
 	saved store.Draft
 	// unsent is true while the Gateway has no such chat.
 	unsent bool
@@ -44,6 +48,12 @@ type conversation struct {
 	workspace string
 
 	timeline *model.Timeline
+	view     view
+	reading  *reading
+	// generation names the last successful load, and is 0 once the chat is released. root is the
+	// workspace as that load found it, with its links resolved.
+	generation int
+	root       string
 	// client is the bridge on which the chat is open, or nil.
 	client *acp.Client
 	// loading is the load under way. outdated asks for another, and err stands in the way of one.
@@ -58,6 +68,8 @@ type conversation struct {
 	prompting *outgoing
 	requests  map[string]*acp.Request
 }
+
+func (c *conversation) hasDraft() bool { return c.draft != "" || len(c.files) > 0 }
 
 var emptyTimeline = &model.Timeline{}
 
@@ -124,7 +136,7 @@ func (cs *Conversations) New(agentID, workspace string) string {
 	defer cs.mu.Unlock()
 	// An unsent chat is in no list, so this is the only way back to its draft.
 	for key, c := range cs.all {
-		if c.unsent && c.draft != "" && c.outgoing == nil && sessionkey.Agent(key) == agentID && (workspace == "" || workspace == c.workspace) {
+		if c.unsent && c.hasDraft() && c.outgoing == nil && sessionkey.Agent(key) == agentID && (workspace == "" || workspace == c.workspace) {
 			return key
 		}
 	}
@@ -175,10 +187,11 @@ func (cs *Conversations) Get(key string) api.Conversation {
 	c := cs.find(key)
 	view := api.Conversation{
 		Key: key, AgentID: sessionkey.Agent(key), Workspace: cs.workspace(c), Unsent: c.unsent && c.outgoing == nil,
-		Loading: c.loading != nil && !c.unsent, Err: c.err, Timeline: c.timeline,
+		Loading: c.loading != nil && !c.unsent, Err: c.err, Timeline: c.view.of(c.timeline, cs.workspace(c)),
+		Generation: c.generation,
 	}
 	if out := c.outgoing; out != nil && !out.sent {
-		view.Timeline = timeline.Begin(c.timeline, out.turn)
+		view.Timeline = timeline.Begin(view.Timeline, out.turn)
 	}
 	return view
 }

@@ -19,6 +19,7 @@ func newConversations(s *shared, list *List) (*Conversations, error) {
 	for _, d := range drafts {
 		c := cs.find(d.Key)
 		c.saved, c.draft, c.unsent, c.workspace = d, joinDrafts(d.Sending, d.Text), d.Unsent, d.Workspace
+		c.files = strings.FieldsFunc(d.Files, func(r rune) bool { return r == 0 })
 	}
 	return cs, errors.Join(err, lastErr)
 }
@@ -50,10 +51,14 @@ func (cs *Conversations) SetDraft(key, text string) {
 
 func (cs *Conversations) saveDraft(c *conversation) {
 	d := store.Draft{Key: c.key, Text: c.draft}
+	paths := c.files
 	if out := c.outgoing; out != nil && !out.arrived {
-		d.Sending = out.turn.User.Text
+		d.Sending, paths = out.turn.User.Text, withPaths(out.turn.User.Attachments, paths)
 	}
-	if c.unsent && (d.Text != "" || d.Sending != "" || c.key == cs.last) {
+	for _, path := range paths {
+		d.Files += path + "\x00"
+	}
+	if c.unsent && (d.Text != "" || d.Sending != "" || d.Files != "" || c.key == cs.last) {
 		d.Unsent, d.Workspace = true, c.workspace
 	}
 	if d != c.saved {
@@ -72,7 +77,7 @@ func (cs *Conversations) setLast(key string) {
 // onDeleted forgets what is kept here of a chat that the user has deleted.
 func (cs *Conversations) onDeleted(key string) {
 	cs.change(key, func(c *conversation) {
-		if c.draft, c.outdated = "", true; cs.last == key {
+		if c.draft, c.files, c.outdated = "", nil, true; cs.last == key {
 			cs.setLast("")
 		}
 	})

@@ -1,7 +1,9 @@
 package chat
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"time"
 
 	"clawx/acp"
@@ -25,6 +27,7 @@ type load struct {
 	client  *acp.Client
 	// replay is shown in one step, once it is complete.
 	replay []wire.Update
+	root   string
 }
 
 // Reload implements api.Conversations.
@@ -66,9 +69,11 @@ func (cs *Conversations) startLoad(c *conversation) {
 	var waiting context.Context
 	waiting, l.abandon = context.WithCancel(cs.life)
 	c.loading, c.outdated = l, false
+	c.voidReading()
 	c.queue.Add(func() {
 		defer l.abandon()
 		session, err := cs.fetch(waiting, c.key, l)
+		l.root = realFolder(cmp.Or(session.Cwd, cs.Get(c.key).Workspace))
 		kept := false
 		cs.change(c.key, func(c *conversation) {
 			if c.loading == l {
@@ -132,6 +137,23 @@ func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, e
 	}
 	fresh := timeline.Apply(&model.Timeline{Commands: c.timeline.Commands}, now, optionsUpdate(session))
 	cs.show(c, withRequests(c, keepTimes(timeline.Apply(fresh, now, l.replay...), c.timeline, now)))
+	cs.generations++
+	c.generation, c.root, c.view = cs.generations, l.root, view{}
+	c.view.of(c.timeline, cs.workspace(c)) // here, rather than when the window asks
+	if !c.unsent {
+		cs.startReading(c, false)
+	}
+}
+
+// realFolder resolves links as far as the path exists: an agent's workspace is made at its first turn.
+func realFolder(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if parent := filepath.Dir(path); filepath.IsAbs(path) && parent != path {
+		return filepath.Join(realFolder(parent), filepath.Base(path))
+	}
+	return path
 }
 
 func optionsUpdate(session acp.Session) wire.Update {
@@ -164,12 +186,13 @@ func (cs *Conversations) release(c *conversation) {
 		c.loading.abandon()
 	}
 	// An unsent chat stays open on the bridge while it has a draft, since its options are kept there.
-	if client := c.client; client != nil && (!c.unsent || c.draft == "") {
+	if client := c.client; client != nil && (!c.unsent || !c.hasDraft()) {
 		c.client = nil
 		c.queue.Add(func() { cs.closeSession(client, c.key) })
 	}
+	c.voidReading()
 	if c.loading, c.err, c.older = nil, nil, 0; c.client == nil {
-		c.timeline = withRequests(c, emptyTimeline)
+		c.timeline, c.view, c.generation = withRequests(c, emptyTimeline), view{}, 0
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,9 @@ const (
 type outgoing struct {
 	turn  *model.Turn
 	title string
-	ended chan *model.Turn
+	// staged are its files as the agent gets them. Only the conversation's queue sets it.
+	staged []*model.Attachment
+	ended  chan *model.Turn
 	// abandon ends its wait for the Gateway.
 	abandon context.CancelFunc
 	// sent says that a bridge has it, and arrived that the Gateway has stored it.
@@ -39,22 +42,29 @@ type outgoing struct {
 }
 
 // Send implements api.Conversations.
-func (cs *Conversations) Send(key, text string) (<-chan *model.Turn, error) {
+func (cs *Conversations) Send(key, text string, files ...*model.Attachment) (<-chan *model.Turn, error) {
 	text = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\ufffd"))
 	normal, _ := sessionkey.Normalize(key, "")
 	switch {
 	case key == "" || normal != key:
 		return nil, invalid(api.CodeChatKey)
-	case text == "":
+	case text == "" && len(files) == 0:
 		return nil, invalid(api.CodeMessageEmpty)
 	case len(text) > wire.MaxTextBytes:
 		return nil, invalid(api.CodeMessageTooLong)
 	case cs.list.describe(key).Archived:
 		return nil, invalid(api.CodeChatArchived)
 	}
+	if err := checkTotal(files); err != nil {
+		return nil, err
+	}
+	title := transcript.Title(text)
+	if title == "" && len(files) > 0 {
+		title = files[0].Name
+	}
 	out := &outgoing{
-		turn:  &model.Turn{ID: strings.ToLower(rand.Text()), User: &model.UserMessage{Text: text}, State: model.TurnWaiting, Started: time.Now()},
-		title: transcript.Title(text), ended: make(chan *model.Turn, 1), abandon: func() {},
+		turn:  &model.Turn{ID: strings.ToLower(rand.Text()), User: &model.UserMessage{Text: text, Attachments: files}, State: model.TurnWaiting, Started: time.Now()},
+		title: title, ended: make(chan *model.Turn, 1), abandon: func() {},
 	}
 	err := invalid(api.CodeChatBusy)
 	cs.change(key, func(c *conversation) {
@@ -64,6 +74,8 @@ func (cs *Conversations) Send(key, text string) (<-chan *model.Turn, error) {
 		if c.outgoing, c.err, err = out, nil, nil; strings.HasPrefix(text, strings.TrimSpace(c.draft)) {
 			c.draft = ""
 		}
+		sent := withPaths(files, nil)
+		c.files = slices.DeleteFunc(slices.Clone(c.files), func(path string) bool { return slices.Contains(sent, path) })
 	})
 	if err != nil {
 		return nil, err
@@ -81,6 +93,9 @@ func (cs *Conversations) startPrompt(c *conversation) {
 		if err == nil {
 			err = cs.list.checkFolder(workspace, false)
 		}
+		if err == nil && out.staged == nil {
+			out.staged, err = stage(workspace, out.turn.User.Attachments)
+		}
 		sending := false
 		cs.change(c.key, func(c *conversation) {
 			out.abandon()
@@ -92,7 +107,8 @@ func (cs *Conversations) startPrompt(c *conversation) {
 				c.client = nil
 			case c.timeline.Active() == nil && !c.outdated:
 				turn := *out.turn
-				turn.State = model.TurnRunning
+				turn.State, turn.User = model.TurnRunning, &model.UserMessage{Text: turn.User.Text, Attachments: out.staged}
+				c.voidReading()
 				c.prompting, out.sent, sending, c.timeline = out, true, true, timeline.Begin(c.timeline, &turn)
 			}
 		})
@@ -103,7 +119,7 @@ func (cs *Conversations) startPrompt(c *conversation) {
 }
 
 func (cs *Conversations) prompt(client *acp.Client, key string, out *outgoing, rejoin bool) {
-	client.Prompt(key, acp.Message{ID: out.turn.ID, Text: out.turn.User.Text, Rejoin: rejoin}, func(end wire.Turn, err error) {
+	client.Prompt(key, acp.Message{ID: out.turn.ID, Text: out.turn.User.Text, Files: out.staged, Rejoin: rejoin}, func(end wire.Turn, err error) {
 		cs.change(key, func(c *conversation) {
 			died := errors.Is(err, jsonrpc.ErrClosed)
 			if died && client.HasExtras() && out.rejoins < maxRejoins {
@@ -156,6 +172,7 @@ func (cs *Conversations) giveBack(c *conversation, err error) {
 	out := c.outgoing
 	out.abandon()
 	c.outgoing, c.draft, c.timeline = nil, joinDrafts(out.turn.User.Text, c.draft), timeline.Remove(c.timeline, out.turn.ID)
+	c.files = withPaths(out.turn.User.Attachments, c.files)
 	turn := *out.turn
 	if turn.State = model.TurnStopped; err != nil {
 		turn.State, turn.Failure = model.TurnFailed, &model.Failure{Cause: model.CauseOther, Message: err.Error()}
@@ -183,6 +200,7 @@ func (cs *Conversations) Stop(key string) {
 			}
 		})
 		cs.cancelRequests(c)
+		c.voidReading()
 		time.AfterFunc(stopGrace, func() { cs.forceStop(key, active) })
 	})
 }

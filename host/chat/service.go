@@ -36,6 +36,8 @@ type Runtime interface {
 type Options struct {
 	Runtime Runtime
 	Store   *store.Store
+	// Files checks and decodes what is attached.
+	Files api.Files
 	// Publish is called with locks held, so it must neither block nor call back.
 	Publish func(api.Event)
 	Log     hclog.Logger
@@ -84,7 +86,7 @@ func New(options Options) (*Service, error) {
 	}
 	s.List.conversations = s.Conversations
 	s.bridges = &bridges{shared: s.shared, conversations: s.Conversations}
-	s.unsubscribe = []func(){options.Runtime.OnEvent(s.List.onEvent), options.Runtime.OnReady(s.onReady)}
+	s.unsubscribe = []func(){options.Runtime.OnEvent(s.List.onEvent), options.Runtime.OnEvent(s.Conversations.onGatewayEvent), options.Runtime.OnReady(s.onReady)}
 	return s, nil
 }
 

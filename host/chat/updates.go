@@ -53,6 +53,9 @@ func (cs *Conversations) show(c *conversation, next *model.Timeline) {
 	}
 	turn = next.Turns[at]
 	cs.cancelRequests(c)
+	if turn.State == model.TurnDone || turn.State == model.TurnTruncated {
+		cs.startReading(c, true)
+	}
 	cs.Publish(api.TurnEnded{Key: c.key, Title: cs.list.describe(c.key).Title, Turn: turn})
 	if out := c.outgoing; out != nil && out.turn.ID == turn.ID {
 		c.outgoing, c.unsent = nil, false

@@ -34,23 +34,8 @@ func (s *Service) Runs(ctx context.Context, id string) ([]api.TaskRun, error) {
 // Output implements api.Tasks. The run log cuts a long reply short, and knows nothing of commands.
 // Both are in the transcript of the run's task, for as long as the Gateway keeps that.
 func (s *Service) Output(ctx context.Context, agentID string, run api.TaskRun) (api.TaskOutput, error) {
-	type query struct {
-		AgentID string `json:"agentId,omitempty"`
-		TaskID  string `json:"taskId,omitempty"`
-		Limit   int    `json:"limit"`
-	}
-	var ledger struct {
-		Tasks []struct{ ID, ChildSessionKey string }
-	}
-	err := s.runtime.Ask(ctx, "tasks.list", query{AgentID: agentID, Limit: 500}, &ledger)
-	var history struct{ Messages transcript.Rows }
-	for _, task := range ledger.Tasks {
-		if run.SessionKey != "" && task.ChildSessionKey == run.SessionKey {
-			err = s.runtime.Ask(ctx, "tasks.history", query{TaskID: task.ID, Limit: pageSize}, &history)
-			break
-		}
-	}
-	return readOutput(history.Messages, run.Summary), err
+	rows, err := (&transcript.Runs{Call: s.runtime.Ask, AgentID: agentID}).Rows(ctx, run.SessionKey)
+	return readOutput(rows, run.Summary), err
 }
 
 var denial = regexp.MustCompile(`(?i)\b(exec|command|approval)\b.{0,80}\b(denied|unavailable|timed out)|requires? (interactive )?approval`)

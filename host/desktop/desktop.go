@@ -24,6 +24,8 @@ const (
 type Service struct {
 	// LogFolder is what OpenLogFolder shows.
 	LogFolder string
+	// PasteFolder is where Paste keeps images.
+	PasteFolder string
 }
 
 // OpenURL implements api.Desktop.
@@ -47,7 +49,7 @@ func (s Service) ChooseFolder(ctx context.Context, title string) (string, error)
 	return path, nil
 }
 
-// Folders implements api.Desktop. It leaves out hidden folders.
+// Folders implements api.Desktop. It leaves out what is hidden.
 func (s Service) Folders(_ context.Context, dir string) (api.FolderList, error) {
 	dir, err := expandHome(dir)
 	var entries []os.DirEntry
@@ -63,11 +65,13 @@ func (s Service) Folders(_ context.Context, dir string) (api.FolderList, error) 
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") || entry.Type().IsRegular() {
+		if strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			list.Children = append(list.Children, api.Folder{Name: entry.Name(), Path: path})
+		} else if err == nil {
+			list.Files = append(list.Files, api.Folder{Name: entry.Name(), Path: path})
 		}
 	}
 	return list, nil

@@ -29,7 +29,7 @@ func (s *Service) findArtifact(ctx context.Context, t *target) error {
 	if _, refused := errors.AsType[*gateway.Error](err); refused {
 		return &api.Error{Kind: api.Unsupported, Code: api.CodeFileMissing, Err: err}
 	}
-	t.download, t.Name = answer, cmp.Or(t.Name, SafeName(answer.Artifact.Title))
+	t.download, t.Name = answer, cmp.Or(t.Name, api.SafeName(answer.Artifact.Title))
 	t.ref.MimeType = cmp.Or(t.ref.MimeType, answer.Artifact.MimeType)
 	if size := answer.Artifact.SizeBytes; size != nil {
 		t.Size = *size

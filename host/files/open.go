@@ -55,7 +55,7 @@ func (s *Service) Open(ctx context.Context, file api.FileRef) error {
 	case err != nil:
 		return err
 	}
-	extension := api.Extension(SafeName(t.path))
+	extension := api.Extension(api.SafeName(t.path))
 	// Some file systems mark every file as executable, so the mark counts only for an unknown kind.
 	if slices.Contains(strings.Fields(programs), extension) || !t.Folder && t.stat.Mode()&0o111 != 0 && (!t.known || extension == "bin" || extension == "") {
 		return s.Desktop.Reveal(ctx, t.path)
@@ -78,7 +78,7 @@ func (s *Service) Apps(ctx context.Context, file api.FileRef) ([]api.App, error)
 	if err != nil || t.Folder {
 		return nil, err
 	}
-	kind := api.Extension(SafeName(t.path))
+	kind := api.Extension(api.SafeName(t.path))
 	if apps, ok := s.apps.get(kind); ok {
 		return apps, nil
 	}
@@ -87,7 +87,7 @@ func (s *Service) Apps(ctx context.Context, file api.FileRef) ([]api.App, error)
 		return nil, err
 	}
 	for i := range apps {
-		apps[i].ID, apps[i].Name = opaque(apps[i].ID), visible(apps[i].Name)
+		apps[i].ID, apps[i].Name = opaque(apps[i].ID), api.Visible(apps[i].Name)
 	}
 	rank := map[bool]int{true: -1}
 	slices.SortStableFunc(apps, func(a, b api.App) int {

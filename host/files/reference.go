@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"clawx/host/api"
@@ -15,7 +14,6 @@ import (
 
 const (
 	maxReference = 4096
-	maxName      = 160
 )
 
 var (
@@ -79,31 +77,10 @@ func absolute(path, cwd string) (string, error) {
 	return filepath.Join(cwd, path), nil
 }
 
-// visible drops the characters that could disguise a name.
-func visible(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			return -1
-		}
-		return r
-	}, s)
-}
-
-// SafeName cuts a name or reference to a base name that is safe to show, and keeps its extension.
-func SafeName(name string) string {
-	name = strings.TrimRight(visible(name), `/\ `)
-	runes := []rune(strings.TrimSpace(name[strings.LastIndexAny(name, `/\`)+1:]))
-	if len(runes) > maxName {
-		const tail = 16
-		runes = slices.Concat(runes[:maxName-tail-1], []rune{'…'}, runes[len(runes)-tail:])
-	}
-	return string(runes)
-}
-
 // location writes a path for display, with ~ for the home folder.
 func location(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && (path == home || strings.HasPrefix(path, home+string(filepath.Separator))) {
 		path = "~" + path[len(home):]
 	}
-	return visible(path)
+	return api.Visible(path)
 }

@@ -30,7 +30,7 @@ type target struct {
 }
 
 func (s *Service) resolve(ctx context.Context, ref api.FileRef) (*target, error) {
-	t := &target{ref: ref, FileInfo: api.FileInfo{Name: SafeName(ref.Name), Size: -1}}
+	t := &target{ref: ref, FileInfo: api.FileInfo{Name: api.SafeName(ref.Name), Size: -1}}
 	var session Context
 	var err error
 	if ref.Source == api.FromAttachment || ref.Source == api.FromArtifact || ref.Source == api.FromWorkspace {
@@ -92,7 +92,7 @@ func (t *target) findAttachment(session Context) error {
 	case err != nil:
 		return err
 	case web != nil:
-		t.web, t.Name, t.Location = web, cmp.Or(t.Name, SafeName(web.Path), web.Host), visible(web.String())
+		t.web, t.Name, t.Location = web, cmp.Or(t.Name, api.SafeName(web.Path), web.Host), api.Visible(web.String())
 		return nil
 	case session.Remote:
 		return refusal(api.CodeFileRemote)
@@ -117,7 +117,7 @@ func (t *target) findLocal(path string) (err error) {
 	default:
 		return refusal(api.CodeFileNotPlain)
 	}
-	t.Name, t.Location, t.Local = cmp.Or(t.Name, SafeName(path)), location(path), true
+	t.Name, t.Location, t.Local = cmp.Or(t.Name, api.SafeName(path)), location(path), true
 	return nil
 }
 
@@ -151,7 +151,7 @@ func (t *target) findInWorkspace(session Context) error {
 	if separator := string(filepath.Separator); !strings.HasPrefix(t.path, strings.TrimSuffix(root, separator)+separator) {
 		return refusal(api.CodeFileOutside)
 	}
-	if t.Location = visible(t.ref.Reference); t.Folder {
+	if t.Location = api.Visible(t.ref.Reference); t.Folder {
 		return refusal(api.CodeFileNotPlain)
 	}
 	return nil

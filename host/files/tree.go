@@ -81,7 +81,7 @@ func list(root *os.Root, folder api.TreeEntry, limit int) (entries []api.TreeEnt
 	for _, entry := range found {
 		if !entry.IsDir() || !slices.Contains(skipped, entry.Name()) {
 			entries = append(entries, api.TreeEntry{
-				Path: path.Join(folder.Path, entry.Name()), Name: SafeName(entry.Name()), Depth: folder.Depth + 1, Folder: entry.IsDir(),
+				Path: path.Join(folder.Path, entry.Name()), Name: api.SafeName(entry.Name()), Depth: folder.Depth + 1, Folder: entry.IsDir(),
 			})
 		}
 	}

@@ -43,10 +43,9 @@ func (c Client) Show(ctx context.Context, target string) error {
 	return err
 }
 
-// Ask sends text in a chat, or in a new one if key is "", and returns when the turn has ended.
-// Cancelling ctx stops the turn.
-func (c Client) Ask(ctx context.Context, key, text string, emit func(Output)) error {
-	_, err := c.call(ctx, request{Verb: verbAsk, Target: key, Text: text}, emit)
+// Ask sends a message, and returns when its turn has ended. Cancelling ctx stops the turn.
+func (c Client) Ask(ctx context.Context, message Message, emit func(Output)) error {
+	_, err := c.call(ctx, request{Verb: verbAsk, Message: message}, emit)
 	return err
 }
 

@@ -96,15 +96,15 @@ func TestResolverWorksInALongAwkwardHome(t *testing.T) {
 
 func TestAskStreamsAndCanBeInterrupted(t *testing.T) {
 	home := t.TempDir()
-	start(t, home, Handlers{Ask: func(ctx context.Context, key, text string, emit func(Output)) error {
-		emit(Output{Text: key + ":" + text})
+	start(t, home, Handlers{Ask: func(ctx context.Context, m Message, emit func(Output)) error {
+		emit(Output{Text: m.Key + ":" + m.Text})
 		<-ctx.Done()
 		return context.Cause(ctx)
 	}})
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	var got string
-	err := Client{home}.Ask(ctx, "k", "hi", func(o Output) { got += o.Text; interrupt() })
+	err := Client{home}.Ask(ctx, Message{Key: "k", Text: "hi"}, func(o Output) { got += o.Text; interrupt() })
 	if got != "k:hi" || err == nil || err.Error() != ErrInterrupted.Error() {
 		t.Errorf("got %q, %v", got, err)
 	}

@@ -35,6 +35,13 @@ type BridgeStatus struct {
 	PID int `json:"pid"`
 }
 
+// Message is what "clawx ask" sends. Key is "" for a new chat, and Files holds absolute paths.
+type Message struct {
+	Key   string   `json:"key,omitempty"`
+	Text  string   `json:"text,omitempty"`
+	Files []string `json:"files,omitempty"`
+}
+
 // Output is a piece of a streamed reply: Text belongs on stdout, Note on stderr.
 type Output struct {
 	Text string `json:"text,omitempty"`
@@ -53,7 +60,7 @@ type Handlers struct {
 	Endpoint func(ctx context.Context) (gateway.Endpoint, error)
 	// Show brings the window forward, on the page or chat that target names, if any.
 	Show func(target string) error
-	Ask  func(ctx context.Context, key, text string, emit func(Output)) error
+	Ask  func(ctx context.Context, message Message, emit func(Output)) error
 	Quit func()
 }
 
@@ -70,10 +77,10 @@ const (
 )
 
 type request struct {
-	Verb   verb     `json:"verb"`
-	Target string   `json:"target,omitempty"`
-	Text   string   `json:"text,omitempty"`
-	IDs    []string `json:"ids,omitempty"`
+	Verb    verb     `json:"verb"`
+	Target  string   `json:"target,omitempty"`
+	Message Message  `json:"message,omitzero"`
+	IDs     []string `json:"ids,omitempty"`
 }
 
 type reply struct {

@@ -70,7 +70,7 @@ func (h Handlers) answer(ctx context.Context, req request, emit func(Output)) (r
 	case req.Verb == verbShow && h.Show != nil:
 		err = h.Show(req.Target)
 	case req.Verb == verbAsk && h.Ask != nil:
-		err = h.Ask(ctx, req.Target, req.Text, emit)
+		err = h.Ask(ctx, req.Message, emit)
 	case req.Verb == verbQuit && h.Quit != nil:
 		h.Quit()
 	default:

@@ -5,6 +5,7 @@ package driver
 import (
 	"context"
 	"image/png"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -191,6 +192,16 @@ func (d *Desktop) Notify(_ context.Context, title, body string) error {
 
 func (d *Desktop) ChooseFolder(context.Context, string) (string, error) {
 	return "", &api.Error{Kind: api.Unsupported}
+}
+
+func (d *Desktop) ChooseFiles(context.Context, string) ([]string, error) {
+	return nil, &api.Error{Kind: api.Unsupported}
+}
+
+func (d *Desktop) Paste(context.Context) ([]string, error) { return nil, nil }
+
+func (d *Desktop) CopyImage(_ context.Context, png []byte) error {
+	return d.record("copy " + http.DetectContentType(png))
 }
 
 // undiscovering keeps a test away from the model servers and keys of the machine that it runs on.

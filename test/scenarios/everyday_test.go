@@ -187,7 +187,7 @@ func (u everyday) commandLine(t *testing.T) {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)
-			err = u.Command.Ask(t.Context(), key, text, func(out local.Output) { printed += out.Text })
+			err = u.Command.Ask(t.Context(), local.Message{Key: key, Text: text}, func(out local.Output) { printed += out.Text })
 		}()
 		u.WaitFor("clawx ask", func() bool {
 			select {

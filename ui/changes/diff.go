@@ -94,18 +94,25 @@ func (d *diff) colour() {
 	})
 }
 
+// Facts words what became of a file, and how many lines came and went.
+func Facts(change *model.FileChange) []text.Span {
+	colors := theme.Colors()
+	facts := []text.Span{{Text: i18n.T("changes.state." + string(change.State)), Style: text.Style{Size: 11, Color: colors.Muted}}}
+	if len(change.Diff) == 0 {
+		return facts
+	}
+	return append(facts,
+		text.Span{Text: fmt.Sprintf("  +%d", change.Added), Style: text.Style{Size: 11, Weight: text.Medium, Color: colors.OK}},
+		text.Span{Text: fmt.Sprintf("  -%d", change.Removed), Style: text.Style{Size: 11, Weight: text.Medium, Color: colors.Error}})
+}
+
 type header struct{ *diff }
 
 func (h header) Build(b *doc.Builder) {
 	h.panel(b)
 	colors, change := theme.Colors(), h.change
-	muted := text.Style{Size: 11, Color: colors.Muted}
-	facts := []text.Span{{Text: i18n.T("changes.turn", h.turn) + "  ·  " + i18n.T("changes.state."+string(change.State)), Style: muted}}
-	if len(change.Diff) > 0 {
-		facts = append(facts,
-			text.Span{Text: fmt.Sprintf("  +%d", change.Added), Style: text.Style{Size: 11, Weight: text.Medium, Color: colors.OK}},
-			text.Span{Text: fmt.Sprintf(" -%d", change.Removed), Style: text.Style{Size: 11, Weight: text.Medium, Color: colors.Error}})
-	}
+	facts := Facts(change)
+	facts[0].Text = i18n.T("changes.turn", h.turn) + "  ·  " + facts[0].Text
 	right := text.Layout(facts, text.Options{})
 	factsX := b.Right - 12 - right.Size().Width
 	b.Label(right, factsX, headerHeight/2)

@@ -20,7 +20,7 @@ type composer struct {
 	host api.Host
 	area *editor.Area
 	// onSend sends text to the open chat, or to target's main chat, and reports whether it went.
-	onSend func(text, target string) bool
+	onSend func(text, target string, files ...*model.Attachment) bool
 	// onKey gets the keys that scroll the conversation.
 	onKey        func(fyne.KeyName) bool
 	conversation api.Conversation
@@ -30,6 +30,7 @@ type composer struct {
 
 	card            *w.Raised
 	thinking        *thinking
+	tray            *tray
 	targetChip      *w.Box
 	tools, sendSlot *w.Box
 	footer          *footer
@@ -58,10 +59,13 @@ func newComposer(host api.Host, onStatus func()) *composer {
 			c.suggestions.close()
 		}
 	}
+	c.area.OnPaste = func(text string) { c.tray.paste(text, func() { c.area.Insert(text) }) }
+	c.tray = newTray(host)
+	c.tray.onChanged = c.showSend
 	c.targetChip.Hide()
 	c.card = w.Raise(w.Column(6, c.targetChip, w.Column(0, c.area).Inset(0, 0, 0, 6), w.Row(6, w.Grow(c.tools), c.sendSlot).Fix(0, 32)).
 		Inset(14, 10, 10, 10), 16, 4)
-	c.Box = w.Column(0, c.thinking, c.card, c.footer).Inset(0, 16, 8, 16).Cap(768)
+	c.Box = w.Column(0, c.thinking, c.tray, c.card, c.footer).Inset(0, 16, 8, 16).Cap(768)
 	return c
 }
 
@@ -82,6 +86,7 @@ func (c *composer) open(conversation api.Conversation) {
 // show follows a change in the open chat or in the list of chats.
 func (c *composer) show(conversation api.Conversation) {
 	c.conversation = conversation
+	c.tray.follow(conversation)
 	active, placeholder := conversation.Timeline.Active(), i18n.T("composer.placeholder")
 	if openQuestion(active) != nil {
 		placeholder = i18n.T("composer.answerPlaceholder")
@@ -116,7 +121,8 @@ func openQuestion(turn *model.Turn) *model.Permission {
 }
 
 func (c *composer) showSend() {
-	active, typed := c.conversation.Timeline.Active(), strings.TrimSpace(c.area.Text()) != ""
+	files, ready := c.tray.files()
+	active, typed := c.conversation.Timeline.Active(), ready && (len(files) > 0 || strings.TrimSpace(c.area.Text()) != "")
 	look := sendIdle
 	switch {
 	case typed && (active == nil || c.target != "" || openQuestion(active) != nil):
@@ -176,16 +182,22 @@ func (c *composer) press(key fyne.KeyName, modifiers fyne.KeyModifier) bool {
 
 func (c *composer) send() {
 	text, key, active := c.area.Text(), c.conversation.Key, c.conversation.Timeline.Active()
-	switch question := openQuestion(active); {
-	case strings.TrimSpace(text) == "":
+	files, ready := c.tray.files()
+	switch question, blank := openQuestion(active), strings.TrimSpace(text) == ""; {
+	case blank && len(c.tray.chips) == 0:
 		return
-	case c.target == "" && question != nil:
+	case c.target == "" && question != nil && !blank:
 		c.host.Conversations.Answer(key, question.ID, model.Answer{Text: strings.TrimSpace(text)})
 	case c.target == "" && active != nil:
 		w.ToastError(errors.New(i18n.T("composer.busy")))
 		return
-	case !c.onSend(text, c.target):
+	case !ready:
+		w.ToastError(errors.New(i18n.T("files.notReady")))
 		return
+	case !c.onSend(text, c.target, files...):
+		return
+	case c.conversation.Key != key:
+		c.host.Conversations.SetDraftFiles(key, nil)
 	}
 	c.host.Conversations.SetDraft(key, "")
 	if c.conversation.Key == key { // sending to another agent has opened its chat, with its own draft

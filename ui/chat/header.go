@@ -25,14 +25,14 @@ type header struct {
 	timeline     *model.Timeline
 }
 
-func newHeader(scrollTo func(turnID string)) *header {
+func newHeader(scrollTo func(turnID string), togglePanel func()) *header {
 	c := theme.Colors()
 	h := &header{title: w.Text("", w.Medium(14, c.Text)), agent: w.Text("", w.Medium(12, c.Text))}
 	h.directory = w.IconButton("list", i18n.T("chat.questions"), 32, func() {
 		w.ShowMenu(questionItems(h.timeline, scrollTo), 360, w.BelowEnd(h.directory))
 	})
 	pill := w.Row(6, w.Icon("bot", 14, c.Primary), w.Shrink(h.agent)).Pad(10, 0).Fix(0, 26).Limit(220).Fill(c.Page, 13).Border(c.Hairline, 1)
-	h.Box = w.Row(8, w.Grow(h.title), pill, h.directory).Inset(0, 14, 0, 20).Fix(0, 48)
+	h.Box = w.Row(8, w.Grow(h.title), pill, h.directory, w.IconButton("panel-right", i18n.T("files.panel"), 32, togglePanel)).Inset(0, 14, 0, 20).Fix(0, 48)
 	return h
 }
 

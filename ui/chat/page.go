@@ -10,8 +10,11 @@ import (
 
 	"clawx/acp/model"
 	"clawx/host/api"
+	"clawx/ui/changes"
 	"clawx/ui/doc"
+	"clawx/ui/editor"
 	"clawx/ui/i18n"
+	"clawx/ui/panel"
 	"clawx/ui/theme"
 	"clawx/ui/transcript"
 	w "clawx/ui/widgets"
@@ -23,7 +26,9 @@ type State struct {
 	Key string
 	// NeedsModel is true while no model could answer.
 	NeedsModel bool
-	places     map[string]transcript.Place
+	// panel is set between Close and the next Enter.
+	panel  *panel.State
+	places map[string]transcript.Place
 	// failures holds why the last message of a chat did not go, until the user dismisses that.
 	failures map[string]error
 }
@@ -36,7 +41,9 @@ type Links struct {
 
 // Page shows one chat: its header, its conversation and the composer.
 type Page struct {
-	*w.Box
+	*w.Layers
+	panel             *panel.Panel
+	changes           *changes.Tab
 	host              api.Host
 	state             *State
 	links             Links
@@ -59,19 +66,26 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 	c := theme.Colors()
 	p := &Page{host: host, state: state, links: links, loadingNote: w.Text("", w.Sans(13, c.Muted))}
 	p.transcript = transcript.New(transcript.Callbacks{
-		Callbacks: doc.Callbacks{OpenLink: p.openLink, FetchImage: host.Desktop.FetchImage, ShowMenu: p.showMenu},
-		Answer:    func(id string, answer model.Answer) { host.Conversations.Answer(p.shown.Key, id, answer) },
-		Retry:     p.retry,
-		LoadOlder: func() { host.Conversations.LoadOlder(p.shown.Key) },
+		Callbacks:   doc.Callbacks{OpenLink: p.openLink, FetchImage: host.Desktop.FetchImage, ShowMenu: p.showMenu},
+		Answer:      func(id string, answer model.Answer) { host.Conversations.Answer(p.shown.Key, id, answer) },
+		FileActions: p.fileActions(),
+		Retry:       p.retry,
+		LoadOlder:   func() { host.Conversations.LoadOlder(p.shown.Key) },
 	})
-	p.header = newHeader(p.transcript.ScrollToTurn)
+	p.header = newHeader(p.transcript.ScrollToTurn, func() { p.panel.Toggle() })
 	p.greeting = w.Centered(w.Wrapped(i18n.T("chat.greeting"), w.Serif(48, theme.Alpha(c.Text, .8))).Centered()).Inset(0, 24, 40, 24)
 	p.loading = w.Centered(w.Row(8, w.Spinner(16, c.Muted), w.Shrink(p.loadingNote)))
 	p.banner = newBanner(p)
 	p.composer = newComposer(host, links.OpenGateway)
 	p.composer.onSend, p.composer.onKey = p.send, p.Press
-	p.Box = w.Column(0, p.header, w.Grow(w.NewLayers(p.transcript, w.EdgeFades(c.Page), p.greeting, p.loading)),
+	p.composer.tray.onWorkspace = p.workIn
+	p.composer.area.OnToken = func(token editor.Range) {
+		p.previewSkill(strings.TrimSpace(p.composer.area.Text()[token.Start+1 : token.End]))
+	}
+	main := w.Column(0, p.header, w.Grow(w.NewLayers(p.transcript, w.EdgeFades(c.Page), p.greeting, p.loading)),
 		w.Column(0, p.banner, p.composer).Across(w.Center))
+	p.changes, p.panel = changes.New(), panel.New(panel.Options{Host: host, Main: main})
+	p.Layers = w.NewLayers(p.panel)
 	return p
 }
 
@@ -93,6 +107,10 @@ func (p *Page) Enter() {
 	}
 	p.followStatus(p.host.Runtime.Status())
 	p.Update()
+	if p.state.panel != nil {
+		p.panel.Restore(*p.state.panel)
+		p.state.panel = nil
+	}
 	p.composer.focus()
 }
 
@@ -105,6 +123,14 @@ func (p *Page) Leave() {
 	p.composer.suggestions.close()
 	p.host.Conversations.Open("")
 	p.shown = api.Conversation{}
+}
+
+// Close is Leave for a page that a new one is to replace.
+func (p *Page) Close() {
+	p.Leave()
+	if p.state.panel == nil {
+		p.state.panel = new(p.panel.State())
+	}
 }
 
 func (p *Page) rememberPlace() {
@@ -147,6 +173,7 @@ func (p *Page) Update() {
 	}
 	list, empty := p.host.Chats.List(), len(p.shown.Timeline.Turns) == 0
 	p.header.show(cmp.Or(list.Chat(p.shown.Key).Title, i18n.T("menu.newChat")), list.AgentName(p.shown.AgentID), p.shown.Timeline)
+	p.followFiles(list.AgentName(p.shown.AgentID))
 	if p.ready {
 		p.loadingNote.SetText(i18n.T("chat.loading"))
 	} else {
@@ -161,12 +188,12 @@ func (p *Page) Update() {
 }
 
 // send implements composer.onSend.
-func (p *Page) send(text, target string) bool {
+func (p *Page) send(text, target string, files ...*model.Attachment) bool {
 	key := p.shown.Key
 	if target != "" {
 		key = p.host.Conversations.MainKey(target)
 	}
-	_, err := p.host.Conversations.Send(key, text)
+	_, err := p.host.Conversations.Send(key, text, files...)
 	if delete(p.state.failures, p.shown.Key); err != nil {
 		p.state.failures[p.shown.Key] = err
 		p.Update()
@@ -182,7 +209,7 @@ func (p *Page) send(text, target string) bool {
 
 func (p *Page) retry(turn *model.Turn) {
 	if turn.User != nil {
-		p.send(turn.User.Text, "")
+		p.send(turn.User.Text, "", turn.User.Attachments...)
 	}
 }
 

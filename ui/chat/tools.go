@@ -64,7 +64,7 @@ func (c *composer) showTools() {
 		return
 	}
 	c.shownTools = look
-	c.tools.Set()
+	c.tools.Set(w.IconButton("paperclip", i18n.T("files.attach"), 30, c.tray.choose))
 	if look.otherAgents {
 		var at *w.Pressable
 		at = w.IconButton("at-sign", i18n.T("composer.pickAgent"), 30, func() { w.ShowMenu(c.agentItems(nil), 288, w.Above(at)) })

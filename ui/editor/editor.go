@@ -30,6 +30,10 @@ type Editor struct {
 	OnFocus func(focused bool)
 	// OnMenu asks for the context menu, at a place in the window.
 	OnMenu func(at fyne.Position)
+	// OnPaste, if set, gets the clipboard's text in place of the editor.
+	OnPaste func(text string)
+	// OnToken follows a click on a token.
+	OnToken func(Range)
 	// OnTooLong follows an insertion that was refused because of MaxBytes.
 	OnTooLong func()
 

@@ -53,7 +53,9 @@ func (e *Editor) shortcut(shortcut fyne.Shortcut) bool {
 			e.Insert("")
 		}
 	case *fyne.ShortcutPaste:
-		if pasted := clipboard.Content(); pasted != "" {
+		if pasted := clipboard.Content(); e.OnPaste != nil {
+			e.OnPaste(pasted)
+		} else if pasted != "" {
 			e.Insert(pasted)
 		}
 	case *fyne.ShortcutSelectAll:

@@ -1,6 +1,8 @@
 package editor
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -44,6 +46,18 @@ func (e *Editor) MouseDown(event *desktop.MouseEvent) {
 
 // MouseUp implements desktop.Mouseable.
 func (e *Editor) MouseUp(*desktop.MouseEvent) {}
+
+// Tapped implements fyne.Tappable.
+func (e *Editor) Tapped(event *fyne.PointEvent) {
+	at := event.Position.Subtract(e.origin())
+	for _, token := range e.tokens {
+		word := len(strings.TrimRight(e.text[token.Start:token.End], " "))
+		hit := slices.ContainsFunc(e.layout().Rects(token.Start, token.Start+word), func(r text.Rect) bool { return r.Contains(at) })
+		if hit && e.OnToken != nil {
+			e.OnToken(token)
+		}
+	}
+}
 
 // Dragged implements fyne.Draggable.
 func (e *Editor) Dragged(event *fyne.DragEvent) {

@@ -54,3 +54,15 @@ func Workspace(workspace api.Workspace) string {
 
 // Number writes n with the language's separator of thousands.
 func Number(n int) string { return message.NewPrinter(language.Make(current)).Sprint(n) }
+
+// Size writes a number of bytes in the unit that suits it.
+func Size(bytes int64) string {
+	printer := message.NewPrinter(language.Make(current))
+	switch {
+	case bytes < 1<<10:
+		return T("size.bytes", bytes)
+	case bytes < 1<<20:
+		return T("size.kb", bytes>>10)
+	}
+	return T("size.mb", printer.Sprintf("%.1f", float64(bytes)/(1<<20)))
+}

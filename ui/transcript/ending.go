@@ -18,6 +18,10 @@ import (
 func (v *turnView) appendEnding(rows []doc.Row) []doc.Row {
 	turn, colors := v.turn, theme.Colors()
 	var state doc.Content
+	scheduled := turn.Supplement != nil && turn.Supplement.Scheduled
+	if scheduled && turn.Took == 0 {
+		state = note{icon: "clock", text: i18n.T("files.stillRunning")}
+	}
 	switch turn.State {
 	case model.TurnWaiting:
 		state = note{icon: "clock", text: i18n.T("transcript.waiting")}
@@ -32,7 +36,7 @@ func (v *turnView) appendEnding(rows []doc.Row) []doc.Row {
 	case model.TurnTruncated:
 		state = note{icon: "scissors", text: i18n.T("transcript.truncated"), tint: colors.Warning}
 	case model.TurnInterrupted, model.TurnFailed:
-		state = failure{t: v.t, turn: turn, canRetry: v.last && turn.User != nil}
+		state = failure{t: v.t, turn: turn, canRetry: v.last && turn.User != nil && !scheduled}
 	}
 	if state != nil {
 		rows = append(rows, replyRow("\x00state", state))
@@ -42,6 +46,9 @@ func (v *turnView) appendEnding(rows []doc.Row) []doc.Row {
 		f.duration = i18n.T("transcript.elapsed", v.seconds)
 	} else if turn.Took > 0 {
 		f.duration = i18n.T("transcript.took", max(1, int(turn.Took.Round(time.Second).Seconds())))
+	}
+	if scheduled && turn.Supplement.Model != "" {
+		f.duration += " · " + turn.Supplement.Model
 	}
 	if !turn.State.Active() && slices.ContainsFunc(turn.Items, func(item *model.Item) bool {
 		return item.Kind == model.ItemText && strings.TrimSpace(item.Text) != ""

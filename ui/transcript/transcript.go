@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"clawx/acp/model"
+	"clawx/host/api"
 	"clawx/ui/doc"
 	"clawx/ui/i18n"
 	"clawx/ui/loop"
@@ -16,6 +17,7 @@ import (
 // Callbacks are the user's actions. All but ShowMenu must be set.
 type Callbacks struct {
 	doc.Callbacks
+	FileActions
 	// Answer gets the option chosen for a permission request.
 	Answer func(permissionID string, answer model.Answer)
 	// Retry gets the last turn, which failed or was interrupted, to send its message again.
@@ -28,6 +30,7 @@ type Callbacks struct {
 type Transcript struct {
 	doc.View
 	callbacks Callbacks
+	session   api.FileSession
 
 	turns   []*turnView
 	older   *doc.Section // nil unless there are older messages

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"maps"
 	"strings"
 	"time"
 
@@ -33,11 +34,13 @@ type turnView struct {
 	texts     map[string]*doc.Markdown
 	offsets   map[string]*fyne.Position
 	lingering map[string]bool
+
+	lookups map[fileKey]*fileLookup
 }
 
 func newTurnView(t *Transcript, turn *model.Turn) *turnView {
-	v := &turnView{t: t, turn: turn, lingering: map[string]bool{}}
-	v.Section = doc.Section{Key: keyOf(turn), Rows: v.rows, Unload: func() { v.texts = nil }, Height: 2*turnGap + 40}
+	v := &turnView{t: t, turn: turn, lingering: map[string]bool{}, lookups: map[fileKey]*fileLookup{}}
+	v.Section = doc.Section{Key: keyOf(turn), Rows: v.rows, Unload: v.unload, Height: 2*turnGap + 40}
 	if turn.User != nil {
 		v.Height += 24 + doc.GuessHeight(len(turn.User.Text))
 	}
@@ -45,6 +48,12 @@ func newTurnView(t *Transcript, turn *model.Turn) *turnView {
 		v.Height += blockGap + doc.GuessHeight(4*len(item.Text)) // Markdown has many short lines
 	}
 	return v
+}
+
+// unload lets go of what takes memory.
+func (v *turnView) unload() {
+	v.texts = nil
+	maps.DeleteFunc(v.lookups, func(key fileKey, _ *fileLookup) bool { return key.picture })
 }
 
 // set reports whether anything changed.
@@ -117,7 +126,7 @@ func (f fold) chevron() theme.Icon {
 }
 
 func (v *turnView) rows() []doc.Row {
-	rows := appendUser(nil, v.turn.User)
+	rows := v.appendUser(nil)
 	rows = append(rows, doc.Row{ID: doc.RowID{Item: "\x00avatar"}, Gap: turnGap, Content: avatar{}})
 	start := len(rows)
 	for items := v.turn.Items; len(items) > 0; {
@@ -126,13 +135,13 @@ func (v *turnView) rows() []doc.Row {
 			for n < len(items) && items[n].Kind == model.ItemTool {
 				n++
 			}
-			rows = v.appendTools(rows, items[:n])
+			rows = v.appendImageTasks(v.appendTools(rows, items[:n]), items[:n])
 		} else {
 			rows = v.appendItem(rows, items[0], v.turn.State.Active() && len(items) == 1)
 		}
 		items = items[n:]
 	}
-	if rows = v.appendEnding(rows); len(rows) == start {
+	if rows = v.appendEnding(v.appendActivity(v.appendAttachments(rows))); len(rows) == start {
 		rows[start-1] = doc.Row{Content: doc.Space(0)}
 		return rows
 	}
@@ -156,7 +165,10 @@ func (v *turnView) appendItem(rows []doc.Row, item *model.Item, growing bool) []
 	case model.ItemPermission:
 		row.Content = permission{t: v.t, request: item.Permission}
 	case model.ItemAttachment:
-		row.Content = attachment{file: item.Attachment}
+		if !isInlineImage(item.Attachment) {
+			return rows // its card follows the prose
+		}
+		row.Content = inlineImage{v.t, item.Attachment}
 	case model.ItemCompaction:
 		row.Content = compaction{}
 	default:

@@ -1,19 +1,19 @@
 package transcript
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"clawx/acp/model"
 	"clawx/ui/doc"
-	"clawx/ui/i18n"
 	"clawx/ui/text"
 	"clawx/ui/theme"
 )
 
-func appendUser(rows []doc.Row, message *model.UserMessage) []doc.Row {
+func (v *turnView) appendUser(rows []doc.Row) []doc.Row {
+	message := v.turn.User
 	if message == nil {
 		return rows
 	}
@@ -31,8 +31,13 @@ func appendUser(rows []doc.Row, message *model.UserMessage) []doc.Row {
 		add(0, doc.GuessHeight(len(part.text)), part)
 		part.join = cut
 	}
+	if slices.ContainsFunc(message.Attachments, isInlineImage) {
+		add(8, thumbnailHeight, thumbnails{v.t, message})
+	}
 	for _, file := range message.Attachments {
-		add(8, 72, attachment{file: file, fromUser: true})
+		if !isInlineImage(file) {
+			add(8, cardHeight, card{v.t, file, v.look(file, false), true})
+		}
 	}
 	return rows
 }
@@ -63,29 +68,4 @@ func (u bubble) Build(b *doc.Builder) {
 	if b.Y += p.Size().Height; u.last {
 		b.Y += paddingY
 	}
-}
-
-// attachment is an image that came inline, or else the name of a file.
-type attachment struct {
-	file     *model.Attachment
-	fromUser bool
-}
-
-func (a attachment) Build(b *doc.Builder) {
-	room := fyne.NewSize(b.Width(), 420)
-	if a.fromUser {
-		b.Left += float32(int(b.Width() / 2))
-		room = fyne.NewSize(b.Width(), 72)
-	}
-	size, ok := doc.ImageSize(a.file.Data, room)
-	if !ok {
-		b.Chip(doc.Chip{Icon: "paperclip", Name: cmp.Or(a.file.Name, a.file.URI, i18n.T("transcript.attachment")), AtRight: a.fromUser})
-		return
-	}
-	r := text.Rect{X: b.Left, W: size.Width, H: size.Height}
-	if a.fromUser {
-		r.X = b.Right - r.W
-	}
-	b.Image(a.file.Data, r)
-	b.Y = r.H
 }
