@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"time"
 
 	"clawx/host/api"
@@ -25,6 +26,8 @@ import (
 const (
 	maxMemory  = 1 << 30
 	exitMemory = 77
+	// maxWeight is the most that one answer may make the app hold.
+	maxWeight = 96 << 20
 	// A page stays within what any graphics card takes as one texture.
 	maxSide, maxArea = 8192, 4096 * 4096
 )
@@ -115,7 +118,32 @@ func reply(document *decoded.Document, r request) (a answer, err error) {
 	case wantRows:
 		a.Rows, err = document.Rows(r.Index, r.Page)
 	}
+	cost := weight(a.Preview.Blocks)
+	for _, frame := range a.Page.Frames {
+		cost += 16 * weight(frame.Blocks) // these are all laid out at once
+	}
+	if cost > maxWeight {
+		err = decoded.Refusal(api.CodePreviewMemory)
+	}
 	return a, err
+}
+
+// weight is roughly the bytes that blocks would take in the app.
+func weight(blocks []api.Block) (bytes int) {
+	const perBlock, perRun, longestParagraph = 400, 48, 2 << 20
+	for _, b := range blocks {
+		length := 0
+		for _, run := range b.Runs {
+			length += len(run.Text)
+		}
+		if bytes += perBlock + perRun*len(b.Runs) + length + weight(b.Blocks); length > longestParagraph {
+			bytes += maxWeight
+		}
+		for _, cell := range slices.Concat(b.Rows...) {
+			bytes += weight([]api.Block{cell.Block})
+		}
+	}
+	return bytes
 }
 
 func open(f *file) (*decoded.Document, error) {

@@ -26,6 +26,12 @@ func (v *View) FocusGained() {
 	v.Refresh()
 }
 
+// HideRing keeps the focus from showing, as after a click, until Tab is pressed.
+func (v *View) HideRing() {
+	v.focus.byPointer = true
+	v.Refresh()
+}
+
 // FocusLost implements fyne.Focusable.
 func (v *View) FocusLost() {
 	v.focus.has, v.focus.shift = false, false

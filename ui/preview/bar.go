@@ -8,9 +8,9 @@ import (
 	w "clawx/ui/widgets"
 )
 
-// withBar puts a row of controls under a view.
-func withBar(view fyne.CanvasObject, controls ...fyne.CanvasObject) *w.Box {
-	return w.Column(0, w.Grow(view), w.Rule(), w.Row(2, controls...).Pad(8, 0).Fix(0, 38))
+// newBar returns a row of controls to go under a view.
+func newBar(controls ...fyne.CanvasObject) *w.Box {
+	return w.Column(0, w.Rule(), w.Row(2, controls...).Pad(8, 0).Fix(0, 38))
 }
 
 // stepper is a place between buttons for the previous and the next.

@@ -21,7 +21,7 @@ func (g *grid) moveTo(at image.Point) {
 		g.offset.Y += min(r.Y-rowHeight, max(0, r.Y+r.H+barWidth-size.Height))
 	}
 	origin := g.span(g.cursor).Min
-	g.onCursor(columnName(origin.X)+strconv.Itoa(g.first+origin.Y+1), g.cell(origin).Text)
+	g.onCursor(columnName(origin.X)+strconv.Itoa(g.first+origin.Y+1), oneLine(g.cell(origin).Text, 4000))
 	g.Refresh()
 }
 

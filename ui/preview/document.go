@@ -35,7 +35,7 @@ func newDocument(preview *api.Preview, callbacks doc.Callbacks) *reader {
 	r := newReader(callbacks, 1e4, 0)
 	r.backdrop.Fill = preview.Paper.Color
 	d := &document{paper: preview.Paper, gallery: newGallery(preview.Parts, r.Refresh), language: flow.LanguageOf(preview.Blocks)}
-	paper, edge := &frame{document: d}, float32(8)
+	paper, edge := &frame{document: d}, float32(0)
 	if d.paper.Width > 0 {
 		r.Column, r.Margin, r.backdrop.Fill = d.paper.Width, 14, desk()
 		d.rows, edge = append(d.rows, space(14, nil)), 36

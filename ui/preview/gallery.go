@@ -31,9 +31,10 @@ type page struct {
 	asked image.Point
 	err   error
 	// The frames are laid out for this many device pixels across.
-	laidFor float32
-	items   []flow.Item
-	turned  []turned
+	laidFor    float32
+	items      []flow.Item
+	turned     []turned
+	turnedArea int
 }
 
 // turned is rotated text, as a picture.
@@ -95,7 +96,7 @@ func (g *gallery) draw(s *text.Surface, index int, r text.Rect) bool {
 
 func (p *page) layOut(zoom, scale float32) {
 	all := &flow.Flow{}
-	p.turned = nil
+	p.turned, p.turnedArea = nil, 0
 	for _, frame := range p.Frames {
 		all.Language = cmp.Or(all.Language, flow.LanguageOf(frame.Blocks))
 	}
@@ -118,10 +119,10 @@ func (p *page) layOut(zoom, scale float32) {
 
 // turn paints the lines of items, which begin at corner as seen from centre, rotated about centre.
 func (p *page) turn(items []flow.Item, corner, centre fyne.Position, degrees, scale float32) {
-	const reach = 2048
+	const reach, maxTurnedArea = 2048, 8 << 20
 	sin, cos := math.Sincos(float64(degrees) * math.Pi / 180)
 	for _, item := range items {
-		for i := 0; item.Text != nil && i < min(len(item.Text.Lines), 50); i++ {
+		for i := 0; item.Text != nil && i < len(item.Text.Lines) && p.turnedArea <= maxTurnedArea; i++ {
 			line := item.Text.PaintLine(i, scale, image.Rect(-reach, -reach, reach, reach))
 			x, y := float64((corner.X+item.X)*scale), float64((corner.Y+item.Y+item.Text.Lines[i].Baseline)*scale)
 			matrix := f64.Aff3{cos, -sin, math.Round(x*cos - y*sin + float64(centre.X*scale)), sin, cos, math.Round(x*sin + y*cos + float64(centre.Y*scale))}
@@ -129,6 +130,9 @@ func (p *page) turn(items []flow.Item, corner, centre fyne.Position, degrees, sc
 			for _, c := range []image.Point{line.Rect.Min, line.Rect.Max, {line.Rect.Min.X, line.Rect.Max.Y}, {line.Rect.Max.X, line.Rect.Min.Y}} {
 				to := image.Pt(int(float64(c.X)*cos-float64(c.Y)*sin+matrix[2]), int(float64(c.X)*sin+float64(c.Y)*cos+matrix[5]))
 				bounds = bounds.Union(image.Rectangle{Min: to, Max: to}.Inset(-1))
+			}
+			if p.turnedArea += bounds.Dx() * bounds.Dy(); p.turnedArea > maxTurnedArea {
+				return
 			}
 			pixels := image.NewRGBA(bounds)
 			draw.BiLinear.Transform(pixels, matrix, line, line.Rect, draw.Src, nil)

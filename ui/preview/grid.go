@@ -51,13 +51,17 @@ func (g *grid) show(rows api.Rows, first int) {
 	}
 	g.lefts = []float32{20 + 7*float32(max(2, len(strconv.Itoa(first+len(rows.Cells)))))}
 	for x, sample := range longest {
-		width := min(280, max(56, text.Plain(sample[:min(len(sample), 200)], w.Semibold(12, desk()), text.Options{}).Size().Width*1.06+2*cellPadding+2))
+		width := min(280, max(56, text.Plain(oneLine(sample, 200), w.Semibold(12, desk()), text.Options{}).Size().Width*1.06+2*cellPadding+2))
 		if x < len(rows.Widths) {
 			width = max(width, min(rows.Widths[x], 400))
 		}
 		g.lefts = append(g.lefts, g.lefts[x]+whole(width))
 	}
 	g.moveTo(image.Pt(g.cursor.X, 0))
+}
+
+func oneLine(s string, limit int) string {
+	return strings.ReplaceAll(s[:min(len(s), limit)], "\n", " ")
 }
 
 func (g *grid) cell(at image.Point) (cell api.SheetCell) {
@@ -172,8 +176,7 @@ func (g *grid) drawCell(s *text.Surface, span image.Rectangle) {
 		if style.Italic = cell.Italic; cell.Bold {
 			style.Weight = text.Semibold
 		}
-		line := strings.ReplaceAll(cell.Text[:min(len(cell.Text), 1000)], "\n", " ")
-		p = text.Plain(line, style, text.Options{Width: max(1, r.W-2*cellPadding), MaxLines: 1, Align: text.Align(cell.Align)})
+		p = text.Plain(oneLine(cell.Text, 1000), style, text.Options{Width: max(1, r.W-2*cellPadding), MaxLines: 1, Align: text.Align(cell.Align)})
 		g.texts.Put(span.Min, p, 1)
 	}
 	if !merged && span.Dx() > 1 {

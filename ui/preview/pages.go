@@ -50,8 +50,9 @@ func newPages(preview *api.Preview) fyne.CanvasObject {
 		left = w.Row(0, w.Text(fmt.Sprintf("%.0f × %.0f", p.sizes[0].W, p.sizes[0].H), w.Sans(12, theme.Colors().Muted))).Pad(8, 0)
 	}
 	p.report()
-	return withBar(p, left, w.Spacer(), w.IconButton("zoom-out", i18n.T("preview.zoomOut"), 28, func() { p.step(-1) }), fit,
+	bar := newBar(left, w.Spacer(), w.IconButton("zoom-out", i18n.T("preview.zoomOut"), 28, func() { p.step(-1) }), fit,
 		w.IconButton("zoom-in", i18n.T("preview.zoomIn"), 28, func() { p.step(1) }))
+	return w.Column(0, w.Grow(p), bar)
 }
 
 // shown returns the pages that are in the content, and the index of the first.

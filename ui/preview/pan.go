@@ -116,6 +116,12 @@ func (p *pan) FocusGained() {
 	p.Refresh()
 }
 
+// HideRing keeps the focus from showing, as after a click.
+func (p *pan) HideRing() {
+	p.clicked = true
+	p.Refresh()
+}
+
 func (p *pan) FocusLost() {
 	p.focused = false
 	p.Refresh()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -99,12 +100,15 @@ func (p *Pane) showHeader() {
 		name = cmp.Or(name, path.Base(file.Reference))
 	}
 	words := w.Column(0, w.Text(name, w.Medium(13, c.Text)))
-	note := info.Location
+	var notes []string
 	if p.preview != nil && p.preview.Encoding != "" {
-		note = i18n.T("preview.readAs", p.preview.Encoding) + " · " + note
+		notes = append(notes, i18n.T("preview.readAs", p.preview.Encoding))
 	}
-	if note != "" {
-		words.Add(w.Text(note, w.Sans(11, c.Muted)))
+	if info.Location != "" && info.Location != name {
+		notes = append(notes, info.Location)
+	}
+	if notes != nil {
+		words.Add(w.Text(strings.Join(notes, " · "), w.Sans(11, c.Muted)))
 	}
 	header := w.Row(2, FileIcon(name, 18), w.Gap(6), w.Grow(words), w.Gap(4), p.toggle).Inset(0, 8, 0, 14).Fix(0, 48)
 	switch {
@@ -175,12 +179,18 @@ func (p *Pane) Rebind(session api.FileSession) {
 	}
 }
 
+type viewer interface {
+	fyne.Focusable
+	HideRing()
+}
+
 // Focus gives the keyboard to the content.
 func (p *Pane) Focus() {
 	var enter func(object fyne.CanvasObject) bool
 	enter = func(object fyne.CanvasObject) bool {
-		if view, ok := object.(fyne.Focusable); ok {
+		if view, ok := object.(viewer); ok {
 			w.Focus(view)
+			view.HideRing()
 			return true
 		}
 		parent, ok := object.(w.Parent)

@@ -60,6 +60,7 @@ type content struct{ build func(*doc.Builder) }
 func (c *content) Build(b *doc.Builder) { c.build(b) }
 
 func space(height float32, frame doc.Content) doc.Row {
+	height = max(0, height)
 	return doc.Row{Height: height, Frame: frame, Content: doc.Space(height)}
 }
 

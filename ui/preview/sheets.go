@@ -17,13 +17,13 @@ const maxTabs = 6
 
 // sheets shows a workbook, one page of one sheet at a time.
 type sheets struct {
-	preview      *api.Preview
-	sheet, page  int
-	reads        loop.Latest[api.Rows]
-	body, tabs   *w.Box
-	stepper      *stepper
-	grid         *grid
-	place, value *w.Label
+	preview         *api.Preview
+	sheet, page     int
+	reads           loop.Latest[api.Rows]
+	body, tabs, bar *w.Box
+	stepper         *stepper
+	grid            *grid
+	place, value    *w.Label
 }
 
 func newSheets(preview *api.Preview) fyne.CanvasObject {
@@ -37,7 +37,9 @@ func newSheets(preview *api.Preview) fyne.CanvasObject {
 	})
 	s.load(0, 0)
 	cell := w.Row(8, w.Row(0, s.place).Fix(48, 0), w.Grow(s.value)).Pad(12, 6)
-	return withBar(w.Column(0, w.Grow(s.body), w.Rule(), cell), w.Shrink(s.tabs), w.Spacer(), s.stepper.Box)
+	s.bar = newBar(w.Shrink(s.tabs), w.Spacer(), s.stepper.Box)
+	s.bar.Hide()
+	return w.Column(0, w.Grow(s.body), w.Rule(), cell, s.bar)
 }
 
 func (s *sheets) showTabs() {
@@ -69,6 +71,7 @@ func (s *sheets) load(sheet, page int) {
 		s.grid.show(rows, first)
 		s.stepper.show(i18n.T("preview.rows", i18n.Number(first+1), i18n.Number(first+len(rows.Cells)), total), page > 0, first+len(rows.Cells) < rows.Total)
 		w.SetVisible(s.stepper.Box, page > 0 || rows.Total > api.SheetRows)
+		w.SetVisible(s.bar, s.stepper.Visible() || s.preview.Format == api.FormatSheet)
 		switch {
 		case err != nil:
 			s.body.Set(w.Grow(Notice("file-x", i18n.Error(err))))

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -143,6 +144,9 @@ func (r *svgReader) enter(element *xml.StartElement, state svgState) svgState {
 		if key, value, ok := strings.Cut(declaration, ":"); ok {
 			properties = append(properties, [2]string{strings.TrimSpace(key), strings.TrimSpace(value)})
 		}
+	}
+	if at := slices.IndexFunc(properties, func(p [2]string) bool { return p[0] == "rx" }); at >= 0 {
+		properties = slices.Insert(properties, 0, [2]string{"ry", properties[at][1]})
 	}
 	if name == "text" {
 		state.inText, state.x, state.y, r.newLine = true, 0, 0, true

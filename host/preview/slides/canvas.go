@@ -172,6 +172,18 @@ func (c *canvas) fill(shape path, b box, p paint) {
 	draw.DrawMask(c.Pixels, area, p.source(area, b, matrix), area.Min, mask, image.Point{}, draw.Over)
 }
 
+// shadow draws a shape's shadow, with a few fainter copies in place of blur.
+func (c *canvas) shadow(shape path, b box, n *ooxml.Node) {
+	const copies = 6
+	tint := c.theme.Color(n)
+	tint.A /= copies - 1
+	sin, cos := math.Sincos(radians(float64(n.Number("dir", 0))))
+	centre, blur := point{cos, sin}.times(pixels(n, "dist")), min(20, pixels(n, "blurRad"))/2
+	for _, at := range arc(centre, blur, blur, 0, 2*math.Pi, copies)[1:] {
+		c.fill(shape, box{b.w, b.h, rasterx.Identity.Translate(at.x, at.y).Mult(b.matrix)}, paint{color: tint})
+	}
+}
+
 // pen is how a line is drawn.
 type pen struct {
 	color color.NRGBA

@@ -76,7 +76,7 @@ func (c *canvas) accent(i int) color.NRGBA {
 func (c *canvas) chart(space *ooxml.Node, b box) {
 	root, text := space.Child("chart"), space.Child("txPr").Find("defRPr")
 	ch := &chart{canvas: c, box: b, area: root.Child("plotArea"), left: 8, top: 10, right: b.w - 10, bottom: b.h - 6}
-	ch.font = api.Font{Size: text.Number("sz", 1000) / 75, Narrow: .9}
+	ch.font = api.Font{Size: text.Number("sz", ch.area.Child("valAx", "txPr").Find("defRPr").Number("sz", 1000)) / 75, Narrow: .9}
 	ch.font.Color = cmp.Or(flat(c.theme, cmp.Or(ch.area.Child("catAx", "txPr").Find("solidFill"), text.Child("solidFill"))), c.theme.Scheme("tx1"), decoded.Black)
 	c.fill(rectangle(b.w, b.h), b, c.paint(nil, space.Child("spPr").Any(fills...), nil))
 	for _, plot := range ch.area.Children() {

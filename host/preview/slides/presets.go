@@ -181,5 +181,8 @@ func (p preset) star(tips int) path {
 	for i := 1; i < len(points); i += 2 {
 		points[i] = centre.plus(points[i].minus(centre).times(depth))
 	}
+	if tips == 5 { // it reaches every side of its box
+		return path{closed(points)}.transformed(rasterx.Identity.Translate(-p.w*.0257, 0).Scale(1.0515, 1.1056))
+	}
 	return path{closed(points)}
 }

@@ -181,6 +181,9 @@ func (s *slide) shape(part *ooxml.Part, n *ooxml.Node, g group) {
 	inside := s.paint(part, fill, style.Child("fillRef"))
 	for _, f := range outline.figures {
 		if !f.hollow && !n.Flag("useBgFill") {
+			if inside.color.A == 255 && inside.image == nil {
+				s.shadow(f.path, b, properties.Any("effectLst").Child("outerShdw"))
+			}
 			s.fill(f.path, b, inside)
 		}
 	}

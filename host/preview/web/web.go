@@ -46,7 +46,7 @@ func Read(source string) *decoded.Document {
 	if document.Blocks = r.children(root, top); !hasContent(api.Block{Blocks: document.Blocks}) {
 		document.Blocks = nil
 	}
-	if document.Paper = (api.Paper{Margin: 8, Color: r.paper}); r.pictures != nil {
+	if document.Paper = (api.Paper{Color: r.paper}); r.pictures != nil {
 		document.Page = func(index int, pixels image.Point) (api.Page, error) { return r.pictures[index].Page(0, pixels) }
 	}
 	return document

@@ -83,7 +83,7 @@ func format(c ooxml.Chain) api.Block {
 	}
 	for _, n := range slices.Backward(indent) {
 		if n.Attr("hanging") != "" {
-			b.Indent = -n.Number("hanging", 0) / twips
+			b.Indent = -min(n.Number("hanging", 0)/twips, b.Margin[api.Left]+16)
 		} else if n.Attr("firstLine") != "" {
 			b.Indent = n.Number("firstLine", 0) / twips
 		}

@@ -103,7 +103,8 @@ func (r *reader) cell(t table, tc *ooxml.Node, y, x, span int, around surround) 
 		if !outer[side] {
 			shared = []string{[2]string{"insideH", "insideV"}[side%2]}
 		}
-		cell.Border[side] = border(cmp.Or(c.Child("tcBorders").Any(names...), t.properties.Child("tblBorders").Any(shared...)))
+		styled := [2][]string{names, shared}[side%2] // the sides of a styled row are those of the table
+		cell.Border[side] = border(cmp.Or(c[:1].Child("tcBorders").Any(names...), c[1:].Child("tcBorders").Any(styled...), t.properties.Child("tblBorders").Any(shared...)))
 		margin := cmp.Or(c.Child("tcMar").Any(names...), t.properties.Child("tblCellMar").Any(names...))
 		cell.Padding[side] = min(60, max(2, margin.Number("w", float32(108*(side%2)))/twips))
 	}

@@ -56,7 +56,6 @@ func blank(s string, width float32, style text.Style) text.Span {
 
 func (f *Flow) paragraph(b *api.Block, x, y, width float32) float32 {
 	spans, indent := f.spans(b), min(b.Indent*f.Zoom, width/2)
-	indent = max(indent, -x)
 	lead := text.Span{}
 	if b.Marker.Text != "" {
 		lead = f.span(b, b.Marker)

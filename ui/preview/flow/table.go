@@ -100,7 +100,8 @@ func (f *Flow) Rows(table *api.Block, rows [][]api.Cell, widths []float32, x, y 
 			if first := slices.IndexFunc(inner.Items, func(item Item) bool { return item.Text != nil }); first >= 0 && i > 0 {
 				inner.Items[first].Join = "\t"
 			}
-			c.items, cells = inner.Items, append(cells, c)
+			c.items = inner.Items
+			cells = append(cells, c)
 		}
 	}
 	for _, c := range cells {
