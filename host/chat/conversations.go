@@ -186,7 +186,7 @@ func (cs *Conversations) Get(key string) api.Conversation {
 	defer cs.mu.Unlock()
 	c := cs.find(key)
 	view := api.Conversation{
-		Key: key, AgentID: sessionkey.Agent(key), Workspace: cs.workspace(c), Unsent: c.unsent && c.outgoing == nil,
+		Key: key, AgentID: sessionkey.Agent(key), Workspace: cs.workspace(c), Unsent: c.unsent && c.outgoing == nil && c.view.scheduled == nil,
 		Loading: c.loading != nil && !c.unsent, Err: c.err, Timeline: c.view.of(c.timeline, cs.workspace(c)),
 		Generation: c.generation,
 	}

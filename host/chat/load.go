@@ -11,6 +11,7 @@ import (
 	"clawx/acp/timeline"
 	"clawx/acp/wire"
 	"clawx/gateway"
+	"clawx/history"
 	"clawx/host/api"
 )
 
@@ -140,7 +141,7 @@ func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, e
 	cs.generations++
 	c.generation, c.root, c.view = cs.generations, l.root, view{}
 	c.view.of(c.timeline, cs.workspace(c)) // here, rather than when the window asks
-	if !c.unsent {
+	if !c.unsent || history.IsSchedule(c.key) {
 		cs.startReading(c, false)
 	}
 }

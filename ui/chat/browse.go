@@ -21,6 +21,7 @@ type browser struct {
 	field   *w.Field
 	list    *w.List[entry]
 	here    api.FolderList
+	visits  loop.Latest[api.FolderList]
 	// withFiles lists files too, which can be ticked into picked.
 	withFiles bool
 	picked    []string
@@ -51,7 +52,7 @@ func showBrowser(title string, desktop api.Desktop, withFiles bool) *browser {
 
 func (b *browser) visit(dir string) {
 	typed := b.field.Text()
-	loop.Go(func(ctx context.Context) (api.FolderList, error) { return b.desktop.Folders(ctx, dir) }, func(found api.FolderList, err error) {
+	b.visits.Go(func(ctx context.Context) (api.FolderList, error) { return b.desktop.Folders(ctx, dir) }, func(found api.FolderList, err error) {
 		if b.SetError(err); err != nil {
 			return
 		}

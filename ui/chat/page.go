@@ -78,6 +78,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 	p.banner = newBanner(p)
 	p.composer = newComposer(host, links.OpenGateway)
 	p.composer.onSend, p.composer.onKey = p.send, p.Press
+	w.KeepToastsAbove(p.composer.card)
 	p.composer.tray.onWorkspace = p.workIn
 	p.composer.area.OnToken = func(token editor.Range) {
 		p.previewSkill(strings.TrimSpace(p.composer.area.Text()[token.Start+1 : token.End]))

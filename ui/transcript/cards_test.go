@@ -29,7 +29,7 @@ func TestATurnShowsItsPartsInOrder(t *testing.T) {
 		r.window.Resize(fyne.NewSize(800, 900))
 		r.show(turn)
 		r.sees("Keep **stars**", "THOUGHT", "I wonder", "First this", "TOOL", "Completed", "read", "PLAN", "A step", "Pending",
-			"summarised", "Unsupported content: audio", "notes.pdf", "Then that", "Took 3 sec")
+			"summarised", "Unsupported content: audio", "Then that", "notes.pdf", "Took 3 sec")
 		r.press("Copy reply")
 		r.copied("First **this**\n\nThen that")
 		r.press("Thought")

@@ -24,6 +24,8 @@ type floats struct {
 	anchors []Anchor
 	toasts  *Box
 	hideTip func()
+	// keepClear is what toasts stay above while it shows.
+	keepClear fyne.CanvasObject
 }
 
 func newFloats() *floats {
@@ -31,7 +33,11 @@ func newFloats() *floats {
 	f.Init(f)
 	f.objects = []fyne.CanvasObject{f.toasts}
 	f.anchors = []Anchor{func(size fyne.Size) fyne.Position {
-		return fyne.NewPos(f.Size().Width-size.Width-16, f.Size().Height-size.Height-16)
+		bottom := f.Size().Height - 16
+		if path := search(f.keepClear); path != nil {
+			bottom = positionOf(path).Y - 8
+		}
+		return fyne.NewPos(f.Size().Width-size.Width-16, bottom-size.Height)
 	}}
 	return f
 }
@@ -92,6 +98,9 @@ func hideTip() {
 		f.hideTip = nil
 	}
 }
+
+// KeepToastsAbove keeps toasts from covering object.
+func KeepToastsAbove(object fyne.CanvasObject) { stage.floats.keepClear = object }
 
 // Toast reports for a few seconds that an action succeeded.
 func Toast(message string) {
