@@ -13,6 +13,7 @@ import (
 
 	_ "github.com/fyne-io/image/ico"
 	xdraw "golang.org/x/image/draw"
+	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/webp"
 
 	"clawx/host/api"
