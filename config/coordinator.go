@@ -18,7 +18,7 @@ import (
 	"clawx/gateway"
 )
 
-// timeout bounds one read or change, with its wait in the queue.
+// timeout bounds one read or change, with its wait in the queue, where the caller sets no deadline.
 const timeout = 2 * time.Minute
 
 // The ways in which a change can be refused, beyond a *SyntaxError and a
@@ -68,8 +68,11 @@ func New(options Options) *Coordinator {
 
 // Exclusive runs fn while nothing else reads or changes the config.
 func (c *Coordinator) Exclusive(ctx context.Context, fn func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
 	select {
 	case c.turn <- struct{}{}:
 		defer func() { <-c.turn }()

@@ -12,6 +12,16 @@ const (
 	DefaultAccount = "default"
 )
 
+// ImageProvider is the provider under which OpenClaw takes any OpenAI-compatible image endpoint.
+const ImageProvider = "litellm"
+
+// HasImageEndpoint reports whether ImageProvider is set up for pictures alone, and not for chat.
+func (d Doc) HasImageEndpoint() bool {
+	provider := d.Object("models", "providers", ImageProvider)
+	chat, _ := d.Model("agents", "defaults", "model")
+	return provider != nil && len(provider.List("models")) == 0 && !strings.HasPrefix(chat, ImageProvider+"/")
+}
+
 // AgentIDs lists the agents, the default one first.
 func (d Doc) AgentIDs() []string {
 	ids := d.Object("agents", "entries").Keys()
@@ -65,12 +75,21 @@ func (d Doc) AccountIDs(channel string) []string {
 		return nil
 	}
 	ids := settings.Object("accounts").Keys()
-	// A token beside the accounts makes one more.
-	ownToken := slices.ContainsFunc(settings.Keys(), func(key string) bool { return strings.HasSuffix(strings.ToLower(key), "token") })
-	if len(ids) == 0 || ownToken && !slices.Contains(ids, DefaultAccount) {
+	// Credentials beside the accounts make one more.
+	if len(ids) == 0 || len(settings.Credentials()) > 0 && !slices.Contains(ids, DefaultAccount) {
 		return append([]string{DefaultAccount}, ids...)
 	}
 	return ids
+}
+
+// IsCredential reports whether a channel's setting of that name is what an account signs in with.
+func IsCredential(key string) bool {
+	return slices.Contains([]string{"token", "botToken", "accessToken", "secret", "appSecret", "clientSecret", "botSecret"}, key)
+}
+
+// Credentials lists the keys of d that are such settings.
+func (d Doc) Credentials() []string {
+	return slices.DeleteFunc(d.Keys(), func(key string) bool { return !IsCredential(key) })
 }
 
 // Objects returns the objects in the array at path. Changes to them are changes to d.

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"nhooyr.io/websocket"
+
+	"clawx/gateway/proxy"
 )
 
 const (
@@ -117,7 +119,7 @@ func (o Options) httpClient() *http.Client {
 	transport := &http.Transport{TLSClientConfig: o.TLS, DialContext: o.DialContext}
 	if !o.Local() {
 		if transport.Proxy = o.Proxy; o.Proxy == nil {
-			transport.Proxy = http.ProxyFromEnvironment
+			transport.Proxy = proxy.For
 		}
 	}
 	return &http.Client{

@@ -33,6 +33,7 @@ Usage:
                                 ("-" reads TEXT from standard input)
   clawx open PAGE|KEY           Show a chat, or a page: %s
   clawx status [--json]         Report on the app, its Gateway and its bridge
+  clawx doctor                  Have OpenClaw check the profile; exits 1 if it finds problems
   clawx quit                    Quit the app, and wait until it has gone
   clawx acp                     Act as an ACP agent on standard input and output
   clawx secret --home DIR       Resolve secrets (the Gateway runs this)
@@ -52,7 +53,7 @@ To see what holds the Gateway's port:
 `
 
 var commands = map[string]func(ctx context.Context, args []string) error{
-	"setup": setup, "ask": ask, "open": open, "status": status, "quit": quit, "acp": acp, "secret": secret,
+	"setup": setup, "doctor": doctor, "ask": ask, "open": open, "status": status, "quit": quit, "acp": acp, "secret": secret,
 	"preview": decodePreview,
 }
 

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"clawx/gateway/proxy"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -119,7 +120,7 @@ func fetch(ctx context.Context, url string, w io.Writer, report func(done, total
 		return fmt.Errorf("%w: %w", ErrDownload, err)
 	}
 	request.Close = true
-	response, err := http.DefaultClient.Do(request)
+	response, err := proxy.Client.Do(request)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrDownload, err)
 	}

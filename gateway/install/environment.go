@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"clawx/gateway/proxy"
 )
 
 // foreign holds the prefixes of variables that would steer OpenClaw to another install's state,
@@ -24,9 +26,9 @@ func CleanEnv() []string {
 	})
 }
 
-// Env returns CleanEnv with this Node and its npm in front of path.
+// Env returns CleanEnv with the proxy, and with this Node and its npm in front of path.
 func (n Node) Env(path string) []string {
-	return append(CleanEnv(), "PATH="+joinPaths(filepath.Dir(n.Path), path))
+	return slices.Concat(CleanEnv(), proxy.Env(), []string{"PATH=" + joinPaths(filepath.Dir(n.Path), path)})
 }
 
 // LoginPath returns this process's PATH followed by the one that the user has in a terminal,

@@ -92,6 +92,12 @@ func Ensure(ctx context.Context, options Options) (Runtime, error) {
 	return Runtime{Node: node, Entry: in.entry(), Version: in.lock.version}, nil
 }
 
+// PackageDir returns the folder of OpenClaw's npm package, whether or not it is installed yet.
+func PackageDir(options Options) string {
+	in, _ := newInstaller(options) // Ensure reports a bad lockfile
+	return filepath.Dir(in.entry())
+}
+
 type installer struct {
 	Options
 	lock lockfile

@@ -89,7 +89,7 @@ func stateHeld(pid int) error { return Permanent(fmt.Errorf("%w (pid %d)", ErrSt
 // Launch starts the Gateway on a port of the loopback address.
 func (l Launcher) Launch(port int) (Process, error) {
 	p := &process{launcher: l, output: proc.NewOutput(40, l.Output)}
-	cmd := l.command("gateway", "--port", strconv.Itoa(port))
+	cmd := l.Command("gateway", "--port", strconv.Itoa(port))
 	cmd.Stdout, cmd.Stderr = p.output, p.output
 	var err error
 	if p.Child, err = proc.Start(cmd); err != nil {
@@ -102,10 +102,10 @@ func (l Launcher) Launch(port int) (Process, error) {
 	return p, nil
 }
 
-func (l Launcher) command(args ...string) *exec.Cmd {
+// Command returns the openclaw command for the state folder.
+func (l Launcher) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(l.Runtime.Node.Path, append([]string{l.Runtime.Entry}, args...)...)
 	cmd.Dir = l.StateDir
-	direct := strings.Trim(strings.Join([]string{os.Getenv("no_proxy"), os.Getenv("NO_PROXY"), "localhost,127.0.0.1,::1,[::1]"}, ","), ",")
 	cmd.Env = append(slices.DeleteFunc(l.Runtime.Node.Env(l.Path), l.withholds),
 		"OPENCLAW_STATE_DIR="+l.StateDir,
 		"OPENCLAW_NO_RESPAWN=1",
@@ -114,7 +114,6 @@ func (l Launcher) command(args ...string) *exec.Cmd {
 		"OPENCLAW_NO_AUTO_UPDATE=1",
 		"OPENCLAW_OFFLINE=1", // no unpinned downloads of helper programs
 		"OPENCLAW_EXEC_SHELL_SNAPSHOT=0",
-		"NO_PROXY="+direct, "no_proxy="+direct,
 	)
 	return cmd
 }
@@ -169,7 +168,7 @@ func (l Launcher) validate(ctx context.Context) []gateway.Issue {
 	ctx, cancel := context.WithTimeout(ctx, validateTimeout)
 	defer cancel()
 	var out bytes.Buffer
-	cmd := l.command("config", "validate", "--json")
+	cmd := l.Command("config", "validate", "--json")
 	cmd.Stdout = &out
 	_ = proc.Run(ctx, cmd) // it exits 1 when it has something to say
 	var verdict struct{ Issues []gateway.Issue }

@@ -117,7 +117,7 @@ func TestEnvironmentCarriesNothingForeign(t *testing.T) {
 	t.Setenv("no_proxy", "")
 	l := scripted(t, "")
 	l.Config = `{"apiKey":"${LAB_API_KEY}"}`
-	environment := l.command().Environ()
+	environment := l.Command().Environ()
 	for _, name := range withheld {
 		if slices.Contains(environment, name+"=inherited") {
 			t.Errorf("%s is passed on", name)

@@ -21,7 +21,7 @@ type ConfigHistory interface {
 type ConfigVersion struct {
 	ID   int64
 	Time time.Time
-	// Cause is "outside", "seed", "provider", "port" or "restore". The ui shows "config.cause.<cause>".
+	// Cause is "outside", "seed", "restore" or what was changed, such as "provider". The ui shows "config.cause.<cause>".
 	Cause string
 	// Good is true once a Gateway has run on this version.
 	Good bool

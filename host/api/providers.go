@@ -28,6 +28,7 @@ const (
 	OpenAICompletions Protocol = "openai-completions"
 	OpenAIResponses   Protocol = "openai-responses"
 	AnthropicMessages Protocol = "anthropic-messages"
+	Gemini            Protocol = "google-generative-ai"
 )
 
 // Preset is a known kind of provider, and says which fields its form has.
@@ -43,6 +44,16 @@ type Preset struct {
 	TakesURL           bool
 	// TakesProtocol also offers a User-Agent.
 	TakesProtocol bool
+	// Key is the id of the preset's one account, or "" where there can be many.
+	Key string
+	// BuiltIn is set where OpenClaw knows the address and the models.
+	BuiltIn bool
+	// Featured presets are offered first, and Retired ones are only recognised.
+	Featured, Retired bool
+	// Logo names the vendor's mark, if the app has it.
+	Logo string
+	// PlanURL and PlanModel replace BaseURL and Model for a subscription to the vendor's Code Plan.
+	PlanURL, PlanModel string
 }
 
 // ProviderForm is the add or edit form as the user typed it.
@@ -59,15 +70,19 @@ type ProviderForm struct {
 	Protocol    Protocol
 	UserAgent   string
 	Model       string
+	// MoreModels and Fallbacks have a name on each line. Nil leaves them as they are.
+	MoreModels, Fallbacks *string
 }
 
 // The fields that an Error about a ProviderForm can name.
 const (
-	FieldName      Field = "name"
-	FieldKey       Field = "key"
-	FieldBaseURL   Field = "baseURL"
-	FieldUserAgent Field = "userAgent"
-	FieldModel     Field = "model"
+	FieldName       Field = "name"
+	FieldKey        Field = "key"
+	FieldBaseURL    Field = "baseURL"
+	FieldUserAgent  Field = "userAgent"
+	FieldModel      Field = "model"
+	FieldMoreModels Field = "moreModels"
+	FieldFallbacks  Field = "fallbacks"
 )
 
 // The causes for which a ProviderForm is refused.
@@ -82,6 +97,7 @@ const (
 	CodeNoConnection   Code = "no-connection"
 	CodeCheckFailed    Code = "check-failed"
 	CodeAccountMissing Code = "account-missing"
+	CodeOtherRegion    Code = "other-region" // Detail is the account that is in the way
 )
 
 // Account is a configured provider.
@@ -94,6 +110,10 @@ type Account struct {
 	// Model is the one that the account is used with, and Models are all that it has.
 	Model  string
 	Models []string
+	// Fallbacks are tried in order when Model fails, while the account is the default.
+	Fallbacks []string
+	// SignedIn is set for an account that has a login in place of a key.
+	SignedIn bool
 	// HasKey is false when the store has lost the key. MaskedKey shows at most its two ends.
 	HasKey    bool
 	MaskedKey string

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"clawx/config"
@@ -22,6 +23,8 @@ const pageSize = 200
 type Service struct {
 	runtime *runtime.Service
 	publish func(api.Event)
+	// denials remembers the answers of wasDenied.
+	denials sync.Map
 }
 
 // New returns the service, which follows rt for as long as that lives.
@@ -31,7 +34,7 @@ func New(rt *runtime.Service, publish func(api.Event)) *Service {
 			publish(api.TasksChanged{})
 		}
 	})
-	return &Service{rt, publish}
+	return &Service{runtime: rt, publish: publish}
 }
 
 // definition is a job to add, or the changes to one.
@@ -106,8 +109,15 @@ func (s *Service) List(ctx context.Context) ([]api.Task, error) {
 		return cmp.Or(strings.Compare(a.DeclarationKey, b.DeclarationKey), cmp.Compare(b.CreatedAtMs, a.CreatedAtMs), strings.Compare(a.ID, b.ID))
 	})
 	tasks, zone := make([]api.Task, len(jobs)), s.Zone()
+	var succeeded []*api.Task
 	for i, j := range jobs {
-		tasks[i] = j.task(zone)
+		if tasks[i] = j.task(zone); j.State.LastRunStatus == "ok" {
+			succeeded = append(succeeded, &tasks[i])
+		}
+	}
+	slices.SortFunc(succeeded, func(a, b *api.Task) int { return b.Last.Time.Compare(a.Last.Time) })
+	for _, task := range succeeded[:min(len(succeeded), checkedRuns)] {
+		task.Last.Denied = s.wasDenied(ctx, task.ID, task.Last.Time)
 	}
 	return tasks, nil
 }

@@ -7,12 +7,21 @@ import (
 	"regexp"
 	"time"
 
+	"clawx/acp/sessionkey"
 	"clawx/gateway/transcript"
 	"clawx/host/api"
 )
 
 // Runs implements api.Tasks.
 func (s *Service) Runs(ctx context.Context, id string) ([]api.TaskRun, error) {
+	runs, err := s.readLog(ctx, id, pageSize)
+	for i := range runs[:min(len(runs), checkedRuns)] {
+		runs[i].Denied = s.wasDenied(ctx, id, runs[i].Time)
+	}
+	return runs, err
+}
+
+func (s *Service) readLog(ctx context.Context, id string, limit int) ([]api.TaskRun, error) {
 	var log struct {
 		Entries []struct {
 			RunAtMs, DurationMs                               int64
@@ -20,7 +29,7 @@ func (s *Service) Runs(ctx context.Context, id string) ([]api.TaskRun, error) {
 			Diagnostics                                       struct{ Summary string }
 		}
 	}
-	err := s.runtime.Ask(ctx, "cron.runs", jobCall{ID: id, Limit: pageSize}, &log)
+	err := s.runtime.Ask(ctx, "cron.runs", jobCall{ID: id, Limit: limit}, &log)
 	runs := make([]api.TaskRun, len(log.Entries))
 	for i, e := range log.Entries {
 		runs[i] = api.TaskRun{
@@ -29,6 +38,28 @@ func (s *Service) Runs(ctx context.Context, id string) ([]api.TaskRun, error) {
 		}
 	}
 	return runs, err
+}
+
+// checkedRuns bounds how many transcripts one list is worth.
+const checkedRuns = 10
+
+// wasDenied reports whether a finished run had a command denied, which its status does not tell.
+func (s *Service) wasDenied(ctx context.Context, jobID string, began time.Time) bool {
+	key := jobID + began.String()
+	if known, ok := s.denials.Load(key); ok {
+		return known.(bool)
+	}
+	runs, _ := s.readLog(ctx, jobID, checkedRuns)
+	for _, run := range runs {
+		if run.Time.Equal(began) {
+			output, err := s.Output(ctx, sessionkey.Agent(run.SessionKey), run)
+			if err == nil {
+				s.denials.Store(key, len(output.Denied) > 0)
+			}
+			return len(output.Denied) > 0
+		}
+	}
+	return false
 }
 
 // Output implements api.Tasks. The run log cuts a long reply short, and knows nothing of commands.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"clawx/gateway/proxy"
 	"clawx/host/api"
 )
 
@@ -107,7 +108,7 @@ func download(ctx context.Context, link *url.URL) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := proxy.Client.Do(request)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,4 +78,14 @@ func clean(field api.Field, typed string, limit int, allowed func(rune) bool) (s
 		}
 	}
 	return text, nil
+}
+
+// List splits text at commas, semicolons and line breaks, of any script, and drops blanks and repeats.
+func List(typed string) (entries []string) {
+	for entry := range strings.FieldsFuncSeq(typed, func(r rune) bool { return strings.ContainsRune(",;\n\r，；、", r) }) {
+		if entry = strings.TrimFunc(entry, isBlank); entry != "" && !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }

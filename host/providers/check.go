@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"clawx/config"
+	"clawx/gateway/proxy"
 	"clawx/host/api"
 	"clawx/host/logging"
 )
@@ -29,9 +30,8 @@ const (
 )
 
 // client follows no redirect: chat would not, and the key must not travel to another address.
-// Its proxy is the environment's, which is never used for loopback.
 var client = &http.Client{
-	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, ForceAttemptHTTP2: true},
+	Transport:     &http.Transport{Proxy: proxy.For, DisableKeepAlives: true, ForceAttemptHTTP2: true},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
@@ -46,10 +46,13 @@ func (s server) send(ctx context.Context, method, path string, body io.Reader) (
 		return nil, &api.Error{Kind: api.Validation, Code: api.CodeBadURL, Field: api.FieldBaseURL, Err: err}
 	}
 	key := cmp.Or(s.key, config.NoKey)
-	if s.protocol == api.AnthropicMessages {
+	switch s.protocol {
+	case api.AnthropicMessages:
 		request.Header.Set("X-Api-Key", key)
 		request.Header.Set("Anthropic-Version", "2023-06-01")
-	} else {
+	case api.Gemini:
+		request.Header.Set("X-Goog-Api-Key", key)
+	default:
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
 	request.Header.Set("Content-Type", "application/json")
@@ -88,17 +91,21 @@ type message struct {
 
 // completion is the least that each protocol accepts. It streams, as chat does.
 type completion struct {
-	Model               string    `json:"model"`
-	Stream              bool      `json:"stream"`
-	Messages            []message `json:"messages,omitempty"`
-	Input               []message `json:"input,omitempty"`
-	MaxTokens           int       `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int       `json:"max_completion_tokens,omitempty"`
-	MaxOutputTokens     int       `json:"max_output_tokens,omitempty"`
+	Model               string          `json:"model,omitempty"`
+	Stream              bool            `json:"stream,omitempty"`
+	Contents            json.RawMessage `json:"contents,omitempty"`
+	Messages            []message       `json:"messages,omitempty"`
+	Input               []message       `json:"input,omitempty"`
+	MaxTokens           int             `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
+	MaxOutputTokens     int             `json:"max_output_tokens,omitempty"`
 }
 
 // check asks the model for a few tokens. A rate limit is no failure, since it proves the key.
 func (r *request) check(ctx context.Context) (rateLimited bool, err error) {
+	if r.signedIn {
+		return false, nil // the login was its check
+	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	const tokens = 16
@@ -109,6 +116,9 @@ func (r *request) check(ctx context.Context) (rateLimited bool, err error) {
 		path = "/messages"
 	case api.OpenAIResponses:
 		path, body = "/responses", completion{Model: r.model, Stream: true, Input: greeting, MaxOutputTokens: tokens}
+	case api.Gemini:
+		path = "/models/" + url.PathEscape(r.model) + ":streamGenerateContent?alt=sse"
+		body = completion{Contents: json.RawMessage(`[{"role":"user","parts":[{"text":"Say OK."}]}]`)}
 	}
 	err = r.guessingVersion(func() error {
 		got, err := r.complete(ctx, path, body)

@@ -36,18 +36,29 @@ func setDefaultModel(doc config.Doc, accountID, model string) {
 // SetDefault implements api.Providers.
 func (s *Service) SetDefault(ctx context.Context, accountID string) error {
 	return s.write(ctx, func(ctx context.Context) error {
-		return s.update(ctx, func(doc config.Doc, known map[string]facts) error {
+		// The account that loses the default keeps its fallbacks for the next time.
+		var leaving string
+		var was facts
+		err := s.update(ctx, func(doc config.Doc, known map[string]facts) error {
 			account := s.account(doc, accountID, known[accountID])
-			if entry(doc, accountID) == nil && !account.Default {
+			if entry(doc, accountID) == nil && !account.Default && !account.SignedIn {
 				return missing(accountID)
 			}
 			model := cmp.Or(account.Model, presetFor(accountID, account.PresetID).Model)
 			if model == "" {
 				return &api.Error{Kind: api.Validation, Code: api.CodeRequired, Field: api.FieldModel}
 			}
+			leaving, _ = defaultModel(doc)
+			was = known[leaving]
+			_, was.Fallbacks = doc.Model("agents", "defaults", "model")
 			setDefaultModel(doc, accountID, model)
+			setFallbacks(doc, account.Fallbacks)
 			return nil
 		})
+		if err != nil || leaving == "" {
+			return err
+		}
+		return s.remember(ctx, leaving, &was)
 	})
 }
 
@@ -63,18 +74,16 @@ func (s *Service) update(ctx context.Context, change func(config.Doc, map[string
 func (s *Service) Delete(ctx context.Context, accountID string) error {
 	return s.write(ctx, func(ctx context.Context) error {
 		attached := s.attached()
-		if attached {
-			// The Gateway no longer knows the provider once its entry has gone.
-			doc, err := s.runtime.Config().Read(ctx)
-			if err == nil {
-				err = s.runtime.Call(ctx, "models.authLogout", credential{Provider: accountID, AgentID: defaultAgent(doc)}, nil)
-			}
-			if err != nil {
-				return err
-			}
+		doc, known, err := s.read(ctx)
+		// The Gateway no longer knows the provider once its entry has gone.
+		if err == nil && (attached || known[accountID].SignedIn) {
+			err = s.runtime.CallWriting(ctx, causeProvider, "models.authLogout", credential{Provider: accountID, AgentID: doc.AgentIDs()[0]}, nil)
+		}
+		if err != nil {
+			return err
 		}
 		// The reference goes before the key: a Gateway that misses a key goes on using the old one.
-		err := s.update(ctx, func(doc config.Doc, known map[string]facts) error {
+		err = s.update(ctx, func(doc config.Doc, known map[string]facts) error {
 			if defaultID, _ := defaultModel(doc); defaultID == accountID {
 				s.promote(doc, known, accountID)
 			}
@@ -100,6 +109,7 @@ func (s *Service) promote(doc config.Doc, known map[string]facts, leaving string
 		return cmp.Or(trueFirst(a.HasKey, b.HasKey), known[b.ID].Updated.Compare(known[a.ID].Updated))
 	})
 	setDefaultModel(doc, best.ID, best.Model)
+	setFallbacks(doc, best.Fallbacks)
 }
 
 // dropReferences removes the names of an account's models from everything that is about models:

@@ -71,7 +71,9 @@ func (s *Service) Models(ctx context.Context, typed api.ProviderForm) (models []
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	r, err := s.interpret(ctx, typed)
-	if err == nil {
+	if err == nil && (r.signedIn || r.protocol == api.Gemini) {
+		return s.catalog(ctx, r.id)
+	} else if err == nil {
 		err = r.guessingVersion(func() (err error) {
 			models, err = r.models(ctx)
 			return err

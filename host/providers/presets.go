@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"cmp"
 	"crypto/rand"
 	"regexp"
 	"slices"
@@ -16,19 +17,76 @@ const (
 	openAIID    = "openai"
 )
 
-// presets are offered in this order. One that takes a URL can have many accounts; any other has
-// one, under the preset's id, and OpenClaw knows its models.
+// presets are offered in this order.
 var presets = []api.Preset{
-	{
+	vendor(api.Preset{
 		ID: anthropicID, Name: "Anthropic", BaseURL: "https://api.anthropic.com/v1", Protocol: api.AnthropicMessages,
-		Model: "claude-opus-4-8", KeyURL: "https://console.anthropic.com/settings/keys", TakesKey: true, NeedsKey: true,
-	},
-	{
+		Model: "claude-opus-4-8", KeyURL: "https://console.anthropic.com/settings/keys", Logo: "anthropic", BuiltIn: true, Featured: true,
+	}),
+	vendor(api.Preset{
 		ID: openAIID, Name: "OpenAI", BaseURL: "https://api.openai.com/v1", Protocol: api.OpenAIResponses,
-		Model: "gpt-5.6-sol", KeyURL: "https://platform.openai.com/api-keys", TakesKey: true, NeedsKey: true,
-	},
-	{ID: ollamaID, Name: "Ollama", BaseURL: "http://localhost:11434/v1", Protocol: api.OpenAICompletions, TakesURL: true},
-	{ID: customID, Name: "Custom", Protocol: api.OpenAICompletions, TakesKey: true, TakesURL: true, TakesProtocol: true},
+		Model: "gpt-5.6-sol", KeyURL: "https://platform.openai.com/api-keys", Featured: true,
+	}),
+	{ID: ollamaID, Name: "Ollama", BaseURL: "http://localhost:11434/v1", Protocol: api.OpenAICompletions, TakesURL: true, Logo: "ollama", Featured: true},
+	{ID: customID, Name: "Custom", Protocol: api.OpenAICompletions, TakesKey: true, TakesURL: true, TakesProtocol: true, Featured: true},
+	vendor(api.Preset{
+		ID: "google", Name: "Google", BaseURL: "https://generativelanguage.googleapis.com/v1beta", Protocol: api.Gemini,
+		Model: "gemini-3.1-pro-preview", KeyURL: "https://aistudio.google.com/apikey", Logo: "googlegemini", BuiltIn: true,
+	}),
+	vendor(api.Preset{
+		ID: "openrouter", Name: "OpenRouter", BaseURL: "https://openrouter.ai/api/v1",
+		Model: "openai/gpt-5.6-sol", KeyURL: "https://openrouter.ai/keys", Logo: "openrouter",
+	}),
+	vendor(api.Preset{
+		ID: "deepseek", Name: "DeepSeek", BaseURL: "https://api.deepseek.com/v1",
+		Model: "deepseek-v4-pro", KeyURL: "https://platform.deepseek.com/api_keys", Logo: "deepseek",
+	}),
+	vendor(api.Preset{
+		ID: "moonshot", Name: "Moonshot CN", BaseURL: "https://api.moonshot.cn/v1",
+		Model: "kimi-k2.6", KeyURL: "https://platform.moonshot.cn/console/api-keys", Logo: "moonshotai",
+	}),
+	vendor(api.Preset{
+		ID: "moonshot-global", Name: "Moonshot Global", BaseURL: "https://api.moonshot.ai/v1",
+		Model: "kimi-k2.6", KeyURL: "https://platform.moonshot.ai/console/api-keys", Logo: "moonshotai",
+	}),
+	vendor(api.Preset{
+		ID: "siliconflow", Name: "SiliconFlow", BaseURL: "https://api.siliconflow.cn/v1",
+		Model: "deepseek-ai/DeepSeek-V3", KeyURL: "https://cloud.siliconflow.cn/account/ak",
+	}),
+	vendor(api.Preset{
+		ID: "minimax", Name: "MiniMax Global", BaseURL: "https://api.minimax.io/anthropic",
+		Protocol: api.AnthropicMessages, Model: "MiniMax-M3", KeyURL: "https://platform.minimax.io", Logo: "minimax",
+	}),
+	vendor(api.Preset{
+		ID: "minimax-cn", Key: "minimax", Name: "MiniMax CN", BaseURL: "https://api.minimaxi.com/anthropic",
+		Protocol: api.AnthropicMessages, Model: "MiniMax-M3", KeyURL: "https://platform.minimaxi.com", Logo: "minimax",
+	}),
+	vendor(api.Preset{
+		ID: "zai", Name: "Z.AI Global", BaseURL: "https://api.z.ai/api/paas/v4",
+		Model: "glm-5.2", KeyURL: "https://z.ai/manage-apikey/apikey-list", Logo: "zdotai",
+		TakesURL: true, PlanURL: "https://api.z.ai/api/coding/paas/v4", PlanModel: "glm-5.2",
+	}),
+	vendor(api.Preset{
+		ID: "zai-cn", Key: "zai", Name: "Z.AI CN", BaseURL: "https://open.bigmodel.cn/api/paas/v4",
+		Model: "glm-5.2", KeyURL: "https://open.bigmodel.cn/usercenter/apikeys", Logo: "zdotai",
+		TakesURL: true, PlanURL: "https://open.bigmodel.cn/api/coding/paas/v4", PlanModel: "glm-5.2",
+	}),
+	vendor(api.Preset{
+		ID: "ark", Name: "ByteDance Ark", BaseURL: "https://ark.cn-beijing.volces.com/api/v3",
+		KeyURL: "https://console.volcengine.com/ark", Logo: "bytedance",
+		TakesURL: true, PlanURL: "https://ark.cn-beijing.volces.com/api/coding/v3", PlanModel: "ark-code-latest",
+	}),
+	vendor(api.Preset{
+		ID: "modelstudio", Name: "Model Studio", BaseURL: "https://coding.dashscope.aliyuncs.com/v1",
+		Model: "qwen3.6-plus", Logo: "alibabacloud", TakesURL: true, Retired: true,
+	}),
+}
+
+// vendor completes the preset of a company, which has one account and needs a key.
+func vendor(preset api.Preset) api.Preset {
+	preset.Key, preset.Protocol = cmp.Or(preset.Key, preset.ID), cmp.Or(preset.Protocol, api.OpenAICompletions)
+	preset.TakesKey, preset.NeedsKey = true, true
+	return preset
 }
 
 // Presets implements api.Providers.
@@ -55,8 +113,8 @@ func presetFor(accountID, remembered string) api.Preset {
 
 // newAccountID owes nothing to the account's name, which can be any text.
 func newAccountID(preset api.Preset) string {
-	if !preset.TakesURL {
-		return preset.ID
+	if preset.Key != "" {
+		return preset.Key
 	}
 	return preset.ID + "-" + strings.ToLower(rand.Text()[:8])
 }

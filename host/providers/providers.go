@@ -7,7 +7,6 @@ package providers
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -29,6 +28,7 @@ type Runtime interface {
 	Vault() *secrets.Vault
 	ReloadSecrets(ctx context.Context) error
 	Call(ctx context.Context, method string, params, result any) error
+	CallWriting(ctx context.Context, cause config.Cause, method string, params, result any) error
 }
 
 // Service implements api.Providers and api.Secrets.
@@ -60,6 +60,9 @@ type facts struct {
 	Updated time.Time `json:"updated"`
 	// UserAgent is in the config too, but a running Gateway redacts every header.
 	UserAgent string `json:"userAgent,omitempty"`
+	// Fallbacks are in the config only while the account is the default.
+	Fallbacks []string `json:"fallbacks,omitempty"`
+	SignedIn  bool     `json:"signedIn,omitempty"`
 }
 
 const factsKey store.Setting[map[string]facts] = "accounts"
@@ -87,10 +90,15 @@ func (s *Service) read(ctx context.Context) (config.Doc, map[string]facts, error
 
 // accounts lists the default first, and the rest by name.
 func (s *Service) accounts(doc config.Doc, known map[string]facts) []api.Account {
-	ids := doc.Object("models", "providers").Keys()
+	ids := slices.DeleteFunc(doc.Object("models", "providers").Keys(), func(id string) bool { return id == config.ImageProvider && doc.HasImageEndpoint() })
 	// A built-in provider that was signed in to elsewhere has no entry.
 	if id, _ := defaultModel(doc); id != "" && !slices.Contains(ids, id) {
 		ids = append(ids, id)
+	}
+	for id := range known {
+		if known[id].SignedIn && !s.attached() && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
 	}
 	var accounts []api.Account
 	for _, id := range ids {
@@ -111,6 +119,8 @@ func (s *Service) account(doc config.Doc, id string, known facts) api.Account {
 		UserAgent:    written.String("headers", "User-Agent"),
 		Model:        known.Model,
 		Models:       modelIDs(written),
+		Fallbacks:    known.Fallbacks,
+		SignedIn:     known.SignedIn && written.Get("apiKey") == nil,
 		HasKey:       true, // any key but ours is the Gateway's to find
 		KeyOnGateway: s.attached(),
 	}
@@ -119,6 +129,7 @@ func (s *Service) account(doc config.Doc, id string, known facts) api.Account {
 	}
 	if defaultID, model := defaultModel(doc); defaultID == id {
 		account.Default, account.Model = true, model
+		_, account.Fallbacks = doc.Model("agents", "defaults", "model")
 	} else if rows := modelIDs(written); len(rows) > 0 && !slices.Contains(rows, account.Model) {
 		account.Model = rows[0]
 	}
@@ -145,14 +156,17 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-// remember stores the facts of an account, or drops them for nil.
+// remember stores the facts of an account, or for nil drops them and the fallbacks to it.
 func (s *Service) remember(ctx context.Context, id string, changed *facts) error {
 	known, err := factsKey.Get(ctx, s.store)
 	if err != nil {
 		return err
 	}
 	all := map[string]facts{}
-	maps.Copy(all, known)
+	for other, f := range known {
+		f.Fallbacks = slices.DeleteFunc(f.Fallbacks, func(model string) bool { return changed == nil && strings.HasPrefix(model, id+"/") })
+		all[other] = f
+	}
 	if delete(all, id); changed != nil {
 		all[id] = *changed
 	}

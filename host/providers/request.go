@@ -26,6 +26,9 @@ type request struct {
 	hiddenKey bool
 	// hadUserAgent is true when the form showed one, so that a blank means "remove it".
 	hadUserAgent bool
+	signedIn     bool
+	// moreModels and fallbacks are nil where the form has left them alone.
+	moreModels, fallbacks []string
 }
 
 // server is all that it takes to talk to a provider.
@@ -34,7 +37,7 @@ type server struct {
 	protocol                api.Protocol
 }
 
-var protocols = []api.Protocol{api.OpenAICompletions, api.OpenAIResponses, api.AnthropicMessages}
+var protocols = []api.Protocol{api.OpenAICompletions, api.OpenAIResponses, api.AnthropicMessages, api.Gemini}
 
 // endpoints are the last parts of the addresses that providers print in their examples.
 var endpoints = []string{"/chat/completions", "/completions", "/responses", "/messages", "/models"}
@@ -73,12 +76,19 @@ func (s *Service) interpret(ctx context.Context, typed api.ProviderForm) (r requ
 		r.preset = presetFor(r.id, known[r.id].Preset)
 	} else if preset, ok := findPreset(typed.PresetID); ok {
 		r.preset, r.id = preset, newAccountID(preset)
+		if other := presetFor(r.id, known[r.id].Preset); entry(doc, r.id) != nil && other.ID != preset.ID {
+			return r, &api.Error{Kind: api.Validation, Code: api.CodeOtherRegion, Detail: other.Name}
+		}
 	} else {
 		return r, &api.Error{Kind: api.Validation, Detail: "there is no provider preset " + typed.PresetID}
 	}
-	now := s.account(doc, r.id, facts{Preset: r.preset.ID, Model: known[r.id].Model, UserAgent: known[r.id].UserAgent})
+	now := s.account(doc, r.id, facts{Preset: r.preset.ID, Model: known[r.id].Model, UserAgent: known[r.id].UserAgent, SignedIn: known[r.id].SignedIn})
 
-	var nameErr, modelErr, agentErr, urlErr error
+	var nameErr, modelErr, agentErr, urlErr, moreErr, fallbackErr error
+	r.signedIn = r.editing && now.SignedIn
+	r.moreModels, moreErr = lines(api.FieldMoreModels, typed.MoreModels)
+	r.fallbacks, fallbackErr = lines(api.FieldFallbacks, typed.Fallbacks)
+	qualify(r.fallbacks, r.id, s.accounts(doc, known))
 	r.server = server{baseURL: now.BaseURL, protocol: now.Protocol, userAgent: now.UserAgent}
 	r.hadUserAgent = now.UserAgent != ""
 	r.name, nameErr = form.Line(api.FieldName, typed.Name)
@@ -87,10 +97,10 @@ func (s *Service) interpret(ctx context.Context, typed api.ProviderForm) (r requ
 		r.protocol = cmp.Or(typed.Protocol, r.protocol)
 		r.userAgent, agentErr = form.Header(api.FieldUserAgent, typed.UserAgent)
 	}
-	if r.preset.TakesURL {
+	if r.preset.TakesURL && !r.signedIn {
 		r.baseURL, urlErr = s.NormalizeURL(cmp.Or(strings.TrimSpace(typed.BaseURL), r.baseURL), r.protocol)
 	}
-	if err := cmp.Or(nameErr, urlErr, s.findKey(ctx, &r, typed, entry(doc, r.id)), agentErr, modelErr); err != nil {
+	if err := cmp.Or(nameErr, urlErr, s.findKey(ctx, &r, typed, entry(doc, r.id)), agentErr, modelErr, moreErr, fallbackErr); err != nil {
 		return r, err
 	}
 	if !slices.Contains(protocols, r.protocol) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"clawx/config"
@@ -29,8 +28,15 @@ func (s *Service) Save(ctx context.Context, typed api.ProviderForm) (account api
 	if err != nil {
 		return account, runtime.Explain(err)
 	}
-	known := facts{Preset: r.preset.ID, Name: r.name, Model: r.model, UserAgent: r.userAgent, Updated: time.Now()}
+	known := facts{Preset: r.preset.ID, Name: r.name, Model: r.model, UserAgent: r.userAgent, Updated: time.Now(), SignedIn: r.signedIn}
 	err = s.write(ctx, func(ctx context.Context) error {
+		before, err := factsKey.Get(ctx, s.store)
+		if err != nil {
+			return err
+		}
+		if known.Fallbacks = r.fallbacks; r.fallbacks == nil {
+			known.Fallbacks = before[r.id].Fallbacks
+		}
 		doc, err := s.storeEntry(ctx, r)
 		if err != nil && !errors.Is(err, config.ErrNotApplied) {
 			return err
@@ -74,7 +80,7 @@ func (s *Service) storeEntry(ctx context.Context, r request) (written config.Doc
 	switch failed := err != nil && !errors.Is(err, config.ErrNotApplied); {
 	case !r.newKey:
 	case attached && !failed:
-		err = cmp.Or(s.runtime.Call(ctx, "models.authSetApiKey", credential{r.id, defaultAgent(written), r.key}, nil), err)
+		err = cmp.Or(s.runtime.Call(ctx, "models.authSetApiKey", credential{r.id, written.AgentIDs()[0], r.key}, nil), err)
 	case !attached && failed && previous == "":
 		err = cmp.Or(err, vault.Delete(ctx, keyID(r.id)))
 	case !attached && failed:
@@ -90,18 +96,10 @@ type credential struct {
 	APIKey   string `json:"apiKey,omitempty"`
 }
 
-// defaultAgent names an agent that exists. The keys that it is given are shared with the others.
-func defaultAgent(doc config.Doc) string {
-	if ids := doc.Object("agents", "entries").Keys(); len(ids) > 0 && !slices.Contains(ids, "main") {
-		return ids[0]
-	}
-	return "main"
-}
-
 // apply writes the request into the config, and leaves what the form does not show as it is.
 func (r request) apply(doc config.Doc, attached bool) error {
 	defaultID, _ := defaultModel(doc)
-	if entry(doc, r.id) == nil {
+	if entry(doc, r.id) == nil && !r.signedIn {
 		if r.editing && defaultID != r.id {
 			return missing(r.id)
 		}
@@ -118,9 +116,12 @@ func (r request) apply(doc config.Doc, attached bool) error {
 	}
 	if defaultID == "" || defaultID == r.id {
 		setDefaultModel(doc, r.id, r.model)
+		if r.fallbacks != nil {
+			setFallbacks(doc, r.fallbacks)
+		}
 	}
-	if r.preset.ID == anthropicID {
-		return nil // built in, address and models included
+	if r.preset.BuiltIn || r.signedIn {
+		return nil
 	}
 
 	provider.Set(r.baseURL, "baseUrl")
@@ -134,10 +135,8 @@ func (r request) apply(doc config.Doc, attached bool) error {
 	} else if r.hadUserAgent {
 		provider.Delete("headers", "User-Agent")
 	}
-	if !slices.Contains(modelIDs(provider), r.model) {
-		provider.Set(append(provider.List("models"), r.newRow()), "models")
-	}
-	for _, row := range modelRows(provider) {
+	r.applyModels(provider)
+	for _, row := range provider.Objects("models") {
 		if r.protocol == api.AnthropicMessages {
 			row.Fill(anthropicMaxTokens, "maxTokens")
 		}
@@ -153,14 +152,14 @@ type modelRow struct {
 	Reasoning     bool     `json:"reasoning,omitempty"`
 }
 
-func (r request) newRow() modelRow {
-	row := modelRow{ID: r.model, Name: r.model}
-	if !r.preset.TakesURL {
+func (r request) newRow(model string) modelRow {
+	row := modelRow{ID: model, Name: model}
+	if r.preset.ID == openAIID {
 		return row // OpenClaw's catalogue knows better
 	}
-	context, vision := traits(r.model)
+	context, vision := traits(model)
 	row.ContextWindow, row.Input = context, []string{"text"}
-	row.Reasoning = mayThink(r.model, r.protocol)
+	row.Reasoning = mayThink(model, r.protocol)
 	if r.preset.ID == ollamaID {
 		row.ContextWindow = min(context, ollamaContext)
 	}
@@ -170,17 +169,8 @@ func (r request) newRow() modelRow {
 	return row
 }
 
-func modelRows(provider config.Doc) (rows []config.Doc) {
-	for _, row := range provider.List("models") {
-		if object, ok := row.(map[string]any); ok {
-			rows = append(rows, object)
-		}
-	}
-	return rows
-}
-
 func modelIDs(provider config.Doc) (ids []string) {
-	for _, row := range modelRows(provider) {
+	for _, row := range provider.Objects("models") {
 		ids = append(ids, row.String("id"))
 	}
 	return ids

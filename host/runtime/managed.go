@@ -39,7 +39,7 @@ func (s *Service) runManaged(ctx context.Context) error {
 	report := func(node, openClaw api.Component) {
 		s.update(func() { s.status.Node, s.status.OpenClaw = node, openClaw })
 	}
-	installed, err := Install(ctx, report, s.logLine)
+	installed, err := installWith(ctx, s.Node(), report, s.logLine)
 	if err != nil {
 		return err
 	}

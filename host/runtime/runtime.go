@@ -20,12 +20,16 @@ import (
 	"clawx/gateway"
 	"clawx/gateway/install"
 	"clawx/gateway/proc"
+	"clawx/gateway/proxy"
 	"clawx/gateway/supervisor"
 	"clawx/host/api"
 	"clawx/host/logging"
 )
 
-const logLines = 100
+const (
+	logLines    = 100
+	stateFolder = "openclaw"
+)
 
 // Options configure a Service.
 type Options struct {
@@ -56,7 +60,8 @@ type Service struct {
 	// chores wakes the watcher of the current connection.
 	chores chores
 	// choosing makes changes of the saved settings one at a time.
-	choosing sync.Mutex
+	choosing  sync.Mutex
+	doctoring sync.Mutex
 	// publishing keeps status events in order. Take it before mu.
 	publishing sync.Mutex
 
@@ -106,6 +111,7 @@ func New(options Options) (_ *Service, err error) {
 	if s.settings, err = settingsKey.Get(context.Background(), options.Store); err != nil {
 		return nil, err
 	}
+	proxy.Use(routeOf(s.settings.Proxy))
 	s.vault, err = secrets.Open(secrets.Options{
 		Store: options.Store, File: s.path("secrets.json"), Kind: kind, Log: options.Log.Named("secrets"),
 		Seen: logging.Hide, Loaded: s.chores.secrets.raise,
@@ -182,7 +188,7 @@ func (s *Service) logLine(line string) {
 func (s *Service) path(name string) string { return filepath.Join(s.options.Home, name) }
 
 // StateDir returns the state folder of the managed Gateway.
-func (s *Service) StateDir() string { return s.path("openclaw") }
+func (s *Service) StateDir() string { return s.path(stateFolder) }
 
 func (s *Service) configPath() string { return filepath.Join(s.StateDir(), "openclaw.json") }
 

@@ -19,6 +19,9 @@ type settings struct {
 	NoAutoStart bool      `json:"noAutoStart,omitempty"`
 	Profiles    []profile `json:"profiles,omitempty"`
 	InUse       string    `json:"inUse,omitempty"`
+	Node        string    `json:"node,omitempty"`
+	// Proxy is nil until the user first saves one, and the environment's applies.
+	Proxy *api.Proxy `json:"proxy,omitempty"`
 }
 
 const settingsKey store.Setting[settings] = "gateway"
@@ -85,30 +88,16 @@ func (s *Service) SetPort(ctx context.Context, typed string) error {
 	if err != nil || doc.Get("gateway", "port") == float64(port) {
 		return Failure(err)
 	}
-	written := make(chan error, 1)
-	write := func() {
-		written <- s.config.UpdateManaged(ctx, causePort, func(doc config.Doc) error {
+	write := func() error {
+		return s.config.UpdateManaged(ctx, causePort, func(doc config.Doc) error {
 			doc.Set(port, "gateway", "port")
 			return nil
 		})
-		s.options.Publish(api.ConfigChanged{})
 	}
-
 	// A running Gateway would answer a new port with a restart of its own, on the old one.
-	s.mu.Lock()
-	g := s.status.Gateway
-	replace := !g.Attached && (s.running() && g.Port != port || g.State == api.GatewayError)
-	if replace {
-		s.startRun(write)
+	if g := s.Status().Gateway; g.Port != port || g.State == api.GatewayError {
+		return s.whileStopped(write)
 	}
-	s.mu.Unlock()
-	if !replace {
-		write()
-	}
-	select {
-	case err := <-written:
-		return Failure(err)
-	case <-s.life.Done():
-		return gatewayDown(nil)
-	}
+	defer s.configChanged()
+	return Failure(write())
 }

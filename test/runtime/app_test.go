@@ -237,7 +237,8 @@ func (a *app) chat(t *testing.T, model *harness.Model) harness.Request {
 	if reply := a.send(t, text)(); reply != harness.DefaultReply {
 		t.Fatalf("the reply is %q", reply)
 	}
-	return model.Requests(text)[0]
+	// The request for a title, which has no tools, can come first.
+	return slices.DeleteFunc(model.Requests(text), func(r harness.Request) bool { return len(r.Tools) == 0 })[0]
 }
 
 // offers reports whether the Gateway has a model of that provider ready for use.

@@ -39,6 +39,18 @@ func Load[T any](page *Page, read func(context.Context) (T, error), draw func(T)
 	return d
 }
 
+// Quietly does without the spinner, and returns d.
+func (d *Data[T]) Quietly() *Data[T] {
+	d.fill(nil)
+	return d
+}
+
+// fill hides the part while it has nothing to show.
+func (d *Data[T]) fill(objects Objects) {
+	ShowOnly(d.body, objects...)
+	w.SetVisible(d, d.body.Visible() || d.problem.Visible())
+}
+
 // Reload reads again, once the read under way has ended.
 func (d *Data[T]) Reload() {
 	if d.askedMidRead = d.reading; d.reading {
@@ -66,9 +78,11 @@ func (d *Data[T]) show(value T, err error) {
 		d.Value, d.loaded = value, true
 		d.Redraw()
 	case !d.loaded:
-		d.body.Set()
+		d.fill(nil)
 	case d.drawnReady != d.page.ready:
 		d.Redraw()
+	default:
+		w.SetVisible(d, d.body.Visible() || d.problem.Visible())
 	}
 }
 
@@ -83,7 +97,7 @@ func (d *Data[T]) Redraw() {
 		place = slices.Index(namesakes(d.body, focused.Name), focused)
 	}
 	d.drawnReady = d.page.ready
-	d.body.Set(d.draw(d.Value)...)
+	d.fill(d.draw(d.Value))
 	if place >= 0 && w.Showing(d.body) {
 		if heirs := namesakes(d.body, focused.Name); len(heirs) > 0 {
 			w.Focus(heirs[min(place, len(heirs)-1)])

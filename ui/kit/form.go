@@ -100,6 +100,8 @@ type Edit[T any] struct {
 	// Values returns a copy of what the form holds now.
 	Values func() T
 	Save   func(context.Context, T) error
+	// After, if set, follows a success, unless the user has left the dialog by then.
+	After func()
 }
 
 // Show opens f in a dialog, which asks before it lets unsaved edits go.
@@ -122,8 +124,11 @@ func (e Edit[T]) Show(f *Form) *w.Dialog {
 	f.Button = dialog.AddButton(e.Action, w.Primary, func() {
 		values := e.Values()
 		Submit(f, i18n.T("page.working"), func(ctx context.Context) (T, error) { return values, e.Save(ctx, values) }, func(T) {
+			stayed := w.Showing(f.Box)
 			dialog.Close()
-			w.Toast(e.Done)
+			if w.Toast(e.Done); stayed && e.After != nil {
+				e.After()
+			}
 		})
 	})
 	if f.first != nil {

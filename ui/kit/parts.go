@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"context"
 	"image/color"
 
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -182,4 +184,12 @@ func (r Row) Build() *w.Pressable {
 	actions.Hide()
 	row.OnActive = func(active bool) { w.SetVisible(actions, active) }
 	return row
+}
+
+// DiagnosticsButton returns the button that shows a description of the app for a bug report.
+func DiagnosticsButton(extensions api.Extensions) *w.Pressable {
+	return w.SmallButton(i18n.T("page.diagnostics"), "", w.Outlined, func() {
+		Then(func(ctx context.Context) (string, error) { return api.Diagnostics.Call(ctx, extensions, struct{}{}) },
+			func(text string) { ShowText(i18n.T("page.diagnostics"), text) })
+	})
 }

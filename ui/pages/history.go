@@ -19,6 +19,7 @@ type historySection struct {
 	*w.Box
 	history api.ConfigHistory
 	list    *w.List[versionRow]
+	rows    []versionRow
 	problem *w.Box
 	reads   loop.Latest[[]api.ConfigVersion]
 }
@@ -49,6 +50,7 @@ func (h *historySection) load() {
 		for i, version := range versions {
 			rows[i] = versionRow{version, i == 0}
 		}
+		h.rows = rows
 		h.list.SetRows(rows)
 	})
 }
@@ -62,13 +64,17 @@ func (h *historySection) row(version versionRow) fyne.CanvasObject {
 	if version.Good {
 		line.Add(w.Pill(i18n.T("history.good"), c.OK, theme.Alpha(c.OK, .12)))
 	}
-	return w.NewPressable(cause, w.Ghost(12), line.Add(w.Spacer(), w.Icon("chevron-right", 16, c.Muted)), func() {
-		loop.Go(func(ctx context.Context) ([]api.DiffHunk, error) { return h.history.Diff(ctx, version.ID) },
-			func(hunks []api.DiffHunk, err error) {
-				if w.ToastError(err); err == nil {
-					h.showVersion(version, cause, hunks)
-				}
-			})
+	return w.NewPressable(cause, w.Ghost(12), line.Add(w.Spacer(), w.Icon("chevron-right", 16, c.Muted)), func() { h.open(version.ID) })
+}
+
+// open shows what a listed version changed.
+func (h *historySection) open(id int64) {
+	kit.Then(func(ctx context.Context) ([]api.DiffHunk, error) { return h.history.Diff(ctx, id) }, func(hunks []api.DiffHunk) {
+		for _, version := range h.rows {
+			if version.ID == id {
+				h.showVersion(version, i18n.T("config.cause."+version.Cause), hunks)
+			}
+		}
 	})
 }
 

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -9,107 +10,89 @@ import (
 	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/kit"
-	"clawx/ui/loop"
+	"clawx/ui/pages/usage"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
 
-// Models is the page of provider accounts.
-type Models struct {
+// models is the page of provider accounts and their usage.
+type models struct {
 	*kit.Page
 	host     api.Host
-	problem  *w.Box
-	accounts *w.Box
-	reads    loop.Latest[[]api.Account]
+	accounts *kit.Data[[]api.Account]
 }
 
 // NewModels returns the page, and starts loading it.
-func NewModels(host api.Host) *Models {
-	m := &Models{host: host, problem: w.Column(0), accounts: w.Column(4, w.Spinner(20, theme.Colors().Muted))}
-	m.problem.Hide()
-	m.Page = kit.NewPage(host.Runtime, i18n.T("models.title"), i18n.T("models.subtitle"), "")
-	m.Header.Add(m.addButton())
-	m.Add(m.problem, m.accounts)
-	m.load()
-	return m
-}
-
-// Handle implements Page.
-func (m *Models) Handle(event api.Event) {
-	if _, ok := event.(api.ProvidersChanged); ok {
-		m.load()
+func NewModels(host api.Host, openChat func(key string)) *kit.Page {
+	m := &models{Page: kit.NewPage(host.Runtime, i18n.T("models.title"), i18n.T("models.subtitle"), i18n.T("models.away")), host: host}
+	var signIn *w.Pressable
+	signIn = w.ButtonWithIcon(i18n.T("login.title"), "log-in", w.Outlined, func() { chooseLogin(host.SignIn, host.Desktop, w.BelowEnd(signIn)) })
+	m.Header.Add(m.NeedsGateway(signIn), m.addButton())
+	m.accounts = kit.Load(m.Page, host.Providers.Accounts, func(accounts []api.Account) kit.Objects {
+		if len(accounts) == 0 {
+			return kit.Objects{kit.Empty("cpu", i18n.T("models.emptyTitle"), i18n.T("models.emptySentence"), m.addButton())}
+		}
+		return kit.Objects{kit.Grid(m.Page, kit.Rows, accounts, m.row)}
+	})
+	m.Add(m.accounts, usage.New(m.Page, usage.Services{Usage: host.Usage, Chats: host.Chats, Files: host.Files, OpenChat: openChat}))
+	m.OnEvent = func(event api.Event) {
+		if event == (api.ProvidersChanged{}) {
+			m.accounts.Reload()
+		}
 	}
+	return m.Page
 }
 
-func (m *Models) addButton() *w.Pressable {
+func (m *models) addButton() *w.Pressable {
 	return w.ButtonWithIcon(i18n.T("models.add"), "plus", w.Primary, func() { m.edit(i18n.T("models.add"), api.Account{}) })
 }
 
-func (m *Models) load() {
-	m.reads.Go(m.host.Providers.Accounts, func(accounts []api.Account, err error) {
-		if err != nil {
-			kit.ShowOnly(m.problem, w.Problem(i18n.Error(err), w.SmallButton(i18n.T("common.retry"), "", w.Outlined, m.load)))
-			m.accounts.Set()
-			return
-		}
-		kit.ShowOnly(m.problem)
-		m.accounts.Set()
-		for _, account := range accounts {
-			m.accounts.Add(m.row(account))
-		}
-		if len(accounts) == 0 {
-			m.accounts.Add(kit.Empty("cpu", i18n.T("models.emptyTitle"), i18n.T("models.emptySentence"), m.addButton()))
-		}
-	})
-}
-
-func (m *Models) row(account api.Account) fyne.CanvasObject {
+func (m *models) row(account api.Account) fyne.CanvasObject {
 	c, preset := theme.Colors(), findPreset(m.host.Providers, account.PresetID)
-	title := w.Row(8, w.Shrink(w.Text(account.Name, w.Semibold(16, c.Text))))
-	look := w.Ghost(16)
-	if account.Default {
-		title.Add(w.Pill(i18n.T("models.default"), c.Primary, theme.Alpha(c.Primary, .12)))
-		look.Rest = c.Hover
-	}
-	tint, key := c.OK, i18n.T("models.configured")
-	if !account.HasKey {
+	vendor, fallbacks, tint, key := presetName(preset), "", c.OK, i18n.T("models.configured")
+	switch {
+	case account.SignedIn:
+		vendor, key = account.ID, i18n.T("login.signedIn")
+	case account.KeyOnGateway:
+		key = i18n.T("models.keyOnGateway")
+	case !account.HasKey:
 		tint, key = c.Warning, i18n.T("models.keyMissing")
 	}
-	facts := strings.Join([]string{presetName(preset), account.Model}, "  ·  ")
-	words := w.Column(2, title, w.Row(6, w.Shrink(w.Text(facts, w.Sans(13, c.Muted))), w.Gap(2), w.Dot(6, tint), w.Text(key, w.Sans(13, c.Muted))))
-	if account.KeyOnGateway {
-		words.Add(w.Wrapped(i18n.T("providers.key-on-gateway"), w.Sans(12, c.Muted)))
+	if len(account.Fallbacks) > 0 {
+		fallbacks = " " + strings.Join(account.Fallbacks, ", ")
+		for _, other := range m.accounts.Value {
+			fallbacks = strings.ReplaceAll(fallbacks, " "+other.ID+"/", " "+other.Name+"/")
+		}
+		fallbacks = i18n.T("models.fallsBack", fallbacks[1:])
 	}
-
-	edit := func() { m.edit(i18n.T("models.edit"), account) }
-	actions := w.Row(4)
-	row := w.NewPressable(account.Name, look, w.Row(16, w.Disc(42, presetLogo(preset, 20)), w.Grow(words), actions).Pad(16, 16), edit)
-	add := func(button *w.Pressable) {
-		button.Within = row
-		actions.Add(button)
+	row := kit.Row{
+		Mark: presetLogo(preset, 20), Name: account.Name, Default: account.Default, Open: func() { m.edit(i18n.T("models.edit"), account) },
+		Facts: w.Row(6, w.Shrink(kit.Facts(vendor, account.Model, fallbacks)), w.Gap(2), w.Dot(6, tint), kit.Facts(key)),
 	}
 	if !account.Default {
-		add(w.SmallButton(i18n.T("models.makeDefault"), "", w.Outlined, func() {
-			w.TryAndTell(i18n.T("models.nowDefault", account.Name), func(ctx context.Context) error {
-				return m.host.Providers.SetDefault(ctx, account.ID)
-			})
+		row.Actions = append(row.Actions, w.SmallButton(i18n.T("models.makeDefault"), "", w.Outlined, func() {
+			w.TryAndTell(i18n.T("models.nowDefault", account.Name), func(ctx context.Context) error { return m.host.Providers.SetDefault(ctx, account.ID) })
 		}))
 	}
-	add(w.IconButton("pencil", i18n.T("common.edit"), 32, edit))
-	add(w.IconButton("trash-2", i18n.T("common.delete"), 32, func() {
+	row.Actions = append(row.Actions, w.IconButton("pencil", i18n.T("common.edit"), 32, row.Open), w.IconButton("trash-2", i18n.T("common.delete"), 32, func() {
 		w.Confirm(i18n.T("models.deleteTitle"), i18n.T("models.deleteMessage", account.Name), i18n.T("common.delete"),
 			i18n.T("models.deleted"), func(ctx context.Context) error { return m.host.Providers.Delete(ctx, account.ID) })
 	}))
-	actions.Hide()
-	row.OnActive = func(active bool) { w.SetVisible(actions, active) }
-	return row
+	return row.Build()
 }
 
-func (m *Models) edit(title string, account api.Account) {
-	form := newProviderForm(m.host, &api.ProviderForm{
+func (m *models) edit(title string, account api.Account) {
+	values := &api.ProviderForm{
 		AccountID: account.ID, PresetID: account.PresetID, Name: account.Name, BaseURL: account.BaseURL,
 		Protocol: account.Protocol, UserAgent: account.UserAgent, Model: account.Model,
-	}, account.MaskedKey)
+	}
+	form := newProviderForm(m.host, values, account.MaskedKey)
+	if account.SignedIn {
+		form.Set(kit.Pair(form.Fields[api.FieldModel], form.Fields[api.FieldName]), form.lists, form.Outcome)
+	}
+	if account.ID != "" {
+		kit.ShowOnly(form.lists, m.lists(form, account))
+	}
 	dialog := w.ShowDialog(title, 600, form)
 	dialog.AddCancel()
 	form.Button = dialog.AddButton(i18n.T("common.save"), w.Primary, func() {
@@ -119,4 +102,34 @@ func (m *Models) edit(title string, account api.Account) {
 		})
 	})
 	form.focusFirst()
+}
+
+// lists returns the fields for an account's other models and its fallbacks. Each is sent only once edited.
+func (m *models) lists(form *providerForm, account api.Account) fyne.CanvasObject {
+	list := func(id api.Field, label string, names []string, sent **string) *w.Field {
+		field := form.Area(id, label, i18n.T("provider.onePerLine"), new(strings.Join(names, "\n")))
+		field.OnChanged = func() { *sent = new(field.Text()) }
+		return field
+	}
+	fallbacks := list(api.FieldFallbacks, i18n.T("provider.fallbacks"), account.Fallbacks, &form.values.Fallbacks)
+	var items []w.Item
+	for _, other := range m.accounts.Value {
+		if other.ID != account.ID && other.Model != "" {
+			items = append(items, w.Item{Label: other.Name, Hint: other.Model, Do: func() {
+				fallbacks.Editor.SetText(strings.TrimSpace(fallbacks.Text() + "\n" + other.ID + "/" + other.Model))
+				fallbacks.OnChanged()
+			}})
+		}
+	}
+	if len(items) > 0 {
+		fallbacks.AddLink(i18n.T("provider.addAccount"), func() { w.ShowMenu(items, 300, w.BelowEnd(fallbacks)) })
+	}
+	if account.KeyOnGateway {
+		fallbacks.SetNote(i18n.T("providers.key-on-gateway"))
+	}
+	if account.SignedIn || findPreset(m.host.Providers, account.PresetID).BuiltIn {
+		return fallbacks
+	}
+	others := slices.DeleteFunc(slices.Clone(account.Models), func(model string) bool { return model == account.Model })
+	return kit.Pair(list(api.FieldMoreModels, i18n.T("provider.moreModels"), others, &form.values.MoreModels), fallbacks)
 }

@@ -21,12 +21,14 @@ type providerForm struct {
 	host      api.Host
 	values    *api.ProviderForm
 	maskedKey string
-	found     *w.Box
+	// lists is for the fields that only an edit has.
+	found, lists *w.Box
 }
 
 // newProviderForm returns a form that keeps values up to date as the user types.
 func newProviderForm(host api.Host, values *api.ProviderForm, maskedKey string) *providerForm {
-	f := &providerForm{Form: kit.NewForm(host.Secrets), host: host, values: values, maskedKey: maskedKey, found: w.Column(8)}
+	f := &providerForm{Form: kit.NewForm(host.Secrets), host: host, values: values, maskedKey: maskedKey, found: w.Column(8), lists: w.Column(0)}
+	f.lists.Hide()
 	f.found.Hide()
 	if values.PresetID == "" {
 		*values = blankForm(host.Providers.Presets()[0])
@@ -57,15 +59,10 @@ func presetName(preset api.Preset) string {
 
 // presetLogo returns a provider's mark, or its initial where we have none.
 func presetLogo(preset api.Preset, side float32) fyne.CanvasObject {
-	ink := theme.Colors().Text
-	switch {
-	case preset.TakesProtocol:
-		return w.Icon("server", side, ink)
-	case preset.ID == "anthropic", preset.ID == "ollama":
-		return w.Icon(theme.Icon("logo-"+preset.ID), side, ink)
+	if preset.TakesProtocol {
+		return w.Icon("server", side, theme.Colors().Text)
 	}
-	initial := w.Text(preset.Name[:1], w.Semibold(side*.62, theme.Colors().Page))
-	return w.Centered(initial).Fix(side, side).Fill(ink, side/4)
+	return kit.Logo(preset.Logo, preset.Name, side)
 }
 
 func (f *providerForm) offer(findings []api.Finding) {
@@ -96,6 +93,9 @@ func (f *providerForm) build() {
 	if v.AccountID == "" {
 		f.Add(f.presetTiles())
 	}
+	if preset.PlanURL != "" {
+		f.Add(f.planSwitch(preset))
+	}
 	if preset.TakesURL {
 		f.Add(f.urlField())
 	}
@@ -108,7 +108,7 @@ func (f *providerForm) build() {
 		agent := f.Field(api.FieldUserAgent, "User-Agent", i18n.T("common.optional"), &v.UserAgent)
 		f.Add(w.Row(12, w.Grow(f.protocolField()), w.Grow(agent)).Across(w.Start))
 	}
-	f.Add(f.Outcome)
+	f.Add(f.lists, f.Outcome)
 }
 
 // focusFirst puts the caret in the first field.
@@ -121,21 +121,50 @@ func (f *providerForm) focusFirst() {
 	}
 }
 
+// presetTiles returns a tile for each featured preset, and a menu of the others.
 func (f *providerForm) presetTiles() fyne.CanvasObject {
-	tiles := w.Row(8)
+	tiles, ink := w.Row(8), theme.Colors().Text
+	tile := func(name string, mark fyne.CanvasObject, chosen bool, onPress func()) *w.Pressable {
+		return w.NewPressable(name, kit.CardLook(chosen), w.Row(8, mark, w.Shrink(w.Text(name, w.Medium(13, ink)))).Along(w.Center).Pad(8, 0).Fix(0, 44), onPress)
+	}
+	var others []w.Item
+	var more *w.Pressable
+	offerOthers := func() { w.ShowSearchMenu(i18n.T("page.search"), others, w.BelowEnd(more)) }
+	more = w.NewPressable(i18n.T("provider.more"), kit.CardLook(false), w.Centered(w.Icon("ellipsis", 18, ink)).Fix(44, 44), offerOthers)
+	more.Tip = more.Name
 	for _, preset := range f.host.Providers.Presets() {
-		name := presetName(preset)
-		face := w.Row(8, presetLogo(preset, 18), w.Shrink(w.Text(name, w.Medium(13, theme.Colors().Text)))).
-			Along(w.Center).Pad(8, 0).Fix(0, 44)
-		tiles.Add(w.Grow(w.NewPressable(name, kit.CardLook(preset.ID == f.values.PresetID), face, func() {
-			if preset.ID != f.values.PresetID { // a key must not follow the user to another provider
+		name, chosen := presetName(preset), preset.ID == f.values.PresetID
+		choose := func() {
+			if !chosen { // a key must not follow the user to another provider
 				*f.values, f.maskedKey = blankForm(preset), ""
 				f.build()
 			}
 			f.focusFirst()
-		})))
+		}
+		if preset.Featured {
+			tiles.Add(w.Grow(tile(name, presetLogo(preset, 18), chosen, choose)))
+		} else if !preset.Retired {
+			others = append(others, w.Item{Label: name, Checked: chosen, Do: choose})
+		}
+		if chosen && !preset.Featured {
+			more = tile(name, presetLogo(preset, 18), true, offerOthers)
+		}
 	}
-	return tiles
+	if findPreset(f.host.Providers, f.values.PresetID).Featured {
+		return tiles.Add(more)
+	}
+	return w.Column(8, tiles, more)
+}
+
+func (f *providerForm) planSwitch(preset api.Preset) fyne.CanvasObject {
+	v := f.values
+	return kit.Toggle("Code Plan", i18n.T("provider.planHint"), v.BaseURL == preset.PlanURL, func(on bool) {
+		if v.BaseURL, v.Model = preset.BaseURL, preset.Model; on {
+			v.BaseURL, v.Model = preset.PlanURL, preset.PlanModel
+		}
+		f.Fields[api.FieldBaseURL].Editor.SetText(v.BaseURL)
+		f.Fields[api.FieldModel].Editor.SetText(v.Model)
+	})
 }
 
 func (f *providerForm) urlField() *w.Field {
@@ -172,37 +201,14 @@ func (f *providerForm) keyField(preset api.Preset) *w.Field {
 
 func (f *providerForm) modelField() *w.Field {
 	field := f.Field(api.FieldModel, i18n.T("provider.model"), i18n.T("provider.modelHint"), &f.values.Model)
-	var browse *w.Pressable
-	browse = w.IconButton("chevron-down", i18n.T("provider.listModels"), 32, func() {
-		browse.Disable()
+	kit.Suggest(field, i18n.T("provider.listModels"), i18n.T("provider.noModelList"), func() func(context.Context) ([]w.Option[string], error) {
 		values := f.typed()
-		loop.Go(func(ctx context.Context) ([]string, error) { return f.host.Providers.Models(ctx, values) }, func(models []string, err error) {
-			browse.Enable()
-			switch {
-			case !w.Showing(field):
-			case err != nil:
-				field.SetNote(i18n.T("provider.noModelList") + "\n" + i18n.Error(err))
-			case len(models) == 0:
-				field.SetNote(i18n.T("provider.noModelList"))
-			default:
-				f.pickModel(field, models)
-			}
-		})
+		return func(ctx context.Context) ([]w.Option[string], error) {
+			models, err := f.host.Providers.Models(ctx, values)
+			return kit.Options(models), err
+		}
 	})
-	field.AddButton(browse)
 	return field
-}
-
-func (f *providerForm) pickModel(field *w.Field, models []string) {
-	field.SetNote("")
-	var items []w.Item
-	for _, id := range models {
-		items = append(items, w.Item{Label: id, Checked: id == f.values.Model, Do: func() {
-			f.values.Model = id
-			field.Editor.SetText(id)
-		}})
-	}
-	w.ShowSearchMenu(i18n.T("provider.searchModels"), items, w.Below(field))
 }
 
 func (f *providerForm) protocolField() fyne.CanvasObject {

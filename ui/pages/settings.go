@@ -13,21 +13,26 @@ import (
 // Settings is the page of the app's own choices, its Gateway and the history of the config.
 type Settings struct {
 	*kit.Page
-	gateway *gatewaySection
-	history *historySection
+	host      api.Host
+	choices   *kit.Data[choices]
+	developer *developerSection
+	gateway   *gatewaySection
+	history   *historySection
 }
 
 // NewSettings returns the page. setPrefs changes the preferences and applies them to the window.
 func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs))) *Settings {
-	s := &Settings{gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory)}
+	s := &Settings{host: host, gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory)}
 	about := w.Wrapped(i18n.T("settings.about", version), w.Sans(13, theme.Colors().Muted))
 	s.Page = kit.NewPage(host.Runtime, i18n.T("settings.title"), i18n.T("settings.subtitle"), "")
-	s.Add(generalSection(host.Preferences.Get(), setPrefs), w.Rule(), s.gateway, w.Rule(), s.history, w.Rule(), about)
+	s.developer, s.choices = newDeveloperSection(s), kit.Load(s.Page, s.readChoices, s.drawChoices)
+	s.Add(w.Column(20, generalSection(host.Preferences.Get(), setPrefs), s.choices), w.Rule(), s.gateway, w.Rule(), s.history, w.Rule(), s.developer, w.Rule(), about)
 	return s
 }
 
 // Handle implements Page.
 func (s *Settings) Handle(event api.Event) {
+	s.Page.Handle(event)
 	switch e := event.(type) {
 	case api.RuntimeChanged:
 		s.gateway.show(e.Status)

@@ -67,6 +67,8 @@ func verdict(run api.TaskRun) (string, color.NRGBA) {
 		return i18n.T("tasks.runFailed"), c.Error
 	case run.Status == "skipped":
 		return i18n.T("tasks.runSkipped"), c.Muted
+	case run.Denied:
+		return i18n.T("tasks.runDenied"), c.Warning
 	case run.Problem != "":
 		return i18n.T("tasks.runWarning"), c.Warning
 	default:
