@@ -9,7 +9,9 @@ import (
 
 const useForms = "Add-Type -AssemblyName System.Windows.Forms, System.Drawing\n"
 
-func lines(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == '\r' || r == '\n' }) }
+func lines(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return r == '\r' || r == '\n' })
+}
 
 func chooseFiles(ctx context.Context, title string) ([]string, error) {
 	out, err := powerShell(ctx, useForms+`$dialog = New-Object Windows.Forms.OpenFileDialog -Property @{Title = $env:CLAWX_TITLE; Multiselect = $true}

@@ -213,8 +213,14 @@ func TestLimitsAndKinds(t *testing.T) {
 		size           int64
 		previews       bool
 	}{
-		{"a.MD", "", 2 << 20, true}, {"a.md", "", 2<<20 + 1, false}, {"a.docx", "", 20 << 20, true}, {"a.pptx", "", 20<<20 + 1, false},
-		{"a.pdf", "", 50 << 20, true}, {"a.png", "", 50<<20 + 1, false}, {"a.doc", "text/plain", 1, false}, {"a", "Text/Plain; charset=utf-8", 1, true},
+		{"a.MD", "", 2 << 20, true},
+		{"a.md", "", 2<<20 + 1, false},
+		{"a.docx", "", 20 << 20, true},
+		{"a.pptx", "", 20<<20 + 1, false},
+		{"a.pdf", "", 50 << 20, true},
+		{"a.png", "", 50<<20 + 1, false},
+		{"a.doc", "text/plain", 1, false},
+		{"a", "Text/Plain; charset=utf-8", 1, true},
 		{"b", "application/vnd.openxmlformats-officedocument.wordprocessingml.document", 1, false},
 	} {
 		file := ref(api.FromAttachment, w.write(c.name, ""))

@@ -19,6 +19,7 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 	for data, want := range map[string][2]string{
 		"\xef\xbb\xbf山\r\nb\rc":   {"山\nb\nc", ""},
 		"\xff\xfeq\\\r\x00\n\x00": {"山\n", ""},
+		"\x1b[1;32mok\x1b[0m":     {"ok", ""},
 		"\x8eR\x93c":              {"山田", "Shift_JIS"},
 		"これは途中で切れたログです\xe3":       {"これは途中で切れたログです\ufffd", ""},
 	} {

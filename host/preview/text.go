@@ -36,6 +36,9 @@ func decodeText(f *file) (text, assumed string, err error) {
 	case text == "":
 		return "", "", decoded.Refusal(api.CodePreviewEmpty)
 	}
+	if strings.Contains(text, "\x1b[") { // the colours of a terminal's output
+		text = regexp.MustCompile(`\x1b\[[\d;]*[mK]`).ReplaceAllString(text, "")
+	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), assumed, nil
 }
 

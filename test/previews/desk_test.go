@@ -73,6 +73,7 @@ func newDesk(t testing.TB) *desk {
 	d.Panel = panel.New(panel.Options{Main: w.Column(0), Host: api.Host{Files: heldFiles{service, d}, Desktop: desktop.Service{}}})
 	d.SetSession(session, "Main")
 	stage.SetContent(d.Panel)
+	window.SetPadded(false)
 	window.SetContent(stage)
 	window.Resize(fyne.NewSize(1100, 760))
 	t.Cleanup(func() {

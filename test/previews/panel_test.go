@@ -3,6 +3,8 @@ package previews
 import (
 	"fmt"
 	"image/color"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,14 +47,16 @@ func TestEachFormatShows(t *testing.T) {
 func TestPDFIsDrawnPageByPage(t *testing.T) {
 	d := newDesk(t)
 	page := func(n int, ink string) string {
-		paint := ink + " rg 0 0 200 400 re f"
+		paint := ink + " rg 0 0 200 400 re f 0 g BT /F 20 Tf 9 380 Td <4F604EEC> Tj 3 Tr <597D7684> Tj ET"
 		return fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 400]/Contents %d 0 R>>endobj\n%[2]d 0 obj<</Length %d>>stream\n%s\nendstream endobj\n", n, n+1, len(paint), paint)
 	}
-	d.write("a.pdf", "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R 5 0 R]/Count 2>>endobj\n"+
+	d.write("a.pdf", "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R 5 0 R]/Count 2"+
+		"/Resources<</Font<</F<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0"+
+		"/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>/FontDescriptor<</Flags 6>>>>]>>>>>>>>endobj\n"+
 		page(3, "1 0 0")+page(5, "0 0 1")+"trailer<</Root 1 0 R>>\n%%EOF")
 	d.Preview(file("a.pdf"))
 	for i, want := range []color.RGBA{{R: 255, A: 255}, {B: 255, A: 255}} {
-		d.see(fmt.Sprintf("|%d / 2|", i+1))
+		d.see(fmt.Sprintf("|%d / 2|", i+1), "|你|", "!好") // the file has no font for them, and hides the second
 		if got := color.RGBAModel.Convert(d.canvas.Capture().At(850, 400)); got != want {
 			t.Errorf("page %d is %v", i+1, got)
 		}
@@ -123,6 +127,28 @@ func TestWorkspaceByKeyboard(t *testing.T) {
 	d.write("a.txt", "")
 	d.press("Refresh")
 	d.see("|src|a.txt|")
+}
+
+func TestTheEdgeMovesByKeyboardAndControlsStayInANarrowPanel(t *testing.T) {
+	d := newDesk(t)
+	d.SetChanges(w.Column(0), 12)
+	d.Preview(file("page.html"))
+	d.see("|Workspace|Preview|Changes|12|")
+	w.Focus(d.Children()[2].(fyne.Focusable))
+	for _, c := range []struct {
+		key   fyne.KeyName
+		width float32
+	}{{fyne.KeyLeft, 769}, {fyne.KeyRight, 307}} {
+		d.keys(slices.Repeat([]fyne.KeyName{c.key}, 20)...)
+		if d.screen(); math.Abs(float64(d.Children()[1].Size().Width-c.width)) > 1 {
+			t.Errorf("the panel is %v, want %v", d.Children()[1].Size(), c.width)
+		}
+	}
+	d.walk(func(object fyne.CanvasObject) {
+		if control, ok := object.(*w.Pressable); ok && fyne.CurrentApp().Driver().AbsolutePositionForObject(control).X+control.Size().Width > 1100 {
+			t.Errorf("%s is cut off", control.Name)
+		}
+	})
 }
 
 func TestAppsJoinTheMenuOnceKnown(t *testing.T) {

@@ -4,7 +4,6 @@ package panel
 import (
 	"cmp"
 	"context"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 
@@ -46,7 +45,8 @@ type Panel struct {
 	split
 	preview.Actions
 	tab         Tab
-	tabs, body  *w.Box
+	tabs        *preview.Tabs
+	body        *w.Box
 	workspace   *workspace
 	pane        *preview.Pane
 	changes     fyne.CanvasObject
@@ -59,7 +59,7 @@ type Panel struct {
 
 // New returns a closed panel.
 func New(options Options) *Panel {
-	p := &Panel{Actions: preview.Actions{Files: options.Host.Files, Desktop: options.Host.Desktop}, tabs: w.Row(2), body: w.Column(0)}
+	p := &Panel{Actions: preview.Actions{Files: options.Host.Files, Desktop: options.Host.Desktop}, tabs: preview.NewTabs(), body: w.Column(0)}
 	p.workspace = newWorkspace(p.Actions)
 	p.pane = preview.NewPane(p.Actions, i18n.T("panel.previewHint"))
 	p.pane.Extra = w.Row(0)
@@ -125,18 +125,14 @@ func (p *Panel) ShowTab(tab Tab) {
 }
 
 func (p *Panel) showTabs() {
-	var count []fyne.CanvasObject
-	if c := theme.Colors(); p.changeCount > 0 {
-		count = append(count, w.Pill(strconv.Itoa(p.changeCount), c.Primary, theme.Alpha(c.Primary, .14)))
-	}
-	tab := func(tab Tab, label string, icon theme.Icon, after ...fyne.CanvasObject) *w.Pressable {
-		return preview.Tab(label, icon, tab == p.tab, func() { p.ShowTab(tab) }, after...)
-	}
-	tabs := []*w.Pressable{tab(Workspace, i18n.T("panel.workspace"), "folder-tree"), tab(Preview, i18n.T("panel.preview"), "eye")}
+	tabs := []preview.Tab{{Label: i18n.T("panel.workspace"), Icon: "folder-tree"}, {Label: i18n.T("panel.preview"), Icon: "eye"}}
 	if p.changes != nil {
-		tabs = append(tabs, tab(Changes, i18n.T("panel.changes"), "file-diff", count...))
+		tabs = append(tabs, preview.Tab{Label: i18n.T("panel.changes"), Icon: "file-diff", Count: p.changeCount})
 	}
-	preview.SetTabs(p.tabs, tabs)
+	for i := range tabs {
+		tabs[i].Chosen, tabs[i].OnPress = Tab(i) == p.tab, func() { p.ShowTab(Tab(i)) }
+	}
+	p.tabs.Set(tabs...)
 	if content := [...]fyne.CanvasObject{p.workspace.Box, p.pane.Box, p.changes}[p.tab]; content == nil || p.full != nil {
 		p.body.Set()
 	} else {

@@ -14,6 +14,9 @@ import (
 // The panel's share of the width.
 const defaultShare, minShare, maxShare = .45, .28, .7
 
+// minWidth is the least in which the panel's controls fit.
+const minWidth = 300
+
 // split lays the panel beside the main content, with an edge that can be dragged.
 type split struct {
 	w.Base
@@ -42,7 +45,7 @@ func (s *split) Children() []fyne.CanvasObject {
 func (s *split) Arrange(size fyne.Size) {
 	x := size.Width
 	if s.open {
-		x = float32(int(size.Width * (1 - cmp.Or(s.share, defaultShare))))
+		x = float32(int(size.Width - max(minWidth, size.Width*cmp.Or(s.share, defaultShare))))
 		w.Place(s.side, x+1, 0, size.Width-x-1, size.Height)
 		w.Place(s.grip, x, 0, 6, size.Height)
 	}
@@ -51,7 +54,8 @@ func (s *split) Arrange(size fyne.Size) {
 
 // widen moves the edge to the left by a distance.
 func (s *split) widen(by float32) {
-	s.share = min(maxShare, max(minShare, cmp.Or(s.share, defaultShare)+by/max(1, s.Size().Width)))
+	s.share = min(maxShare, max(minShare, (s.side.Size().Width+1+by)/max(1, s.Size().Width)))
+	s.Arrange(s.Size()) // now, since the next step of a drag starts from here
 	w.Relayout()
 }
 

@@ -96,6 +96,7 @@ func (t *tree) press(row treeRow) {
 		t.update()
 	} else {
 		t.onChoose(row.Path)
+		t.list.ShowRow(t.indexOf(row.Path)) // the preview may have taken some of the room
 	}
 }
 

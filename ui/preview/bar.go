@@ -43,36 +43,6 @@ func (s *stepper) show(place string, hasPrevious, hasNext bool) {
 	}
 }
 
-// Tab returns a small pill that is one of a set.
-func Tab(label string, icon theme.Icon, chosen bool, onPress func(), after ...fyne.CanvasObject) *w.Pressable {
-	look, ink := w.Ghost(8), theme.Colors().Muted
-	if chosen {
-		look, ink = w.Washed(8), theme.Colors().Text
-	}
-	face := w.Row(6).Pad(9, 0).Fix(0, 28)
-	if icon != "" {
-		face.Add(w.Icon(icon, 14, ink))
-	}
-	return w.NewPressable(label, look, face.Add(w.Shrink(w.Text(label, w.Medium(12, ink)))).Add(after...), onPress)
-}
-
-// SetTabs fills a row with tabs anew, and keeps the keyboard at its place among them.
-func SetTabs(row *w.Box, tabs []*w.Pressable) {
-	var focused fyne.Focusable
-	objects := make([]fyne.CanvasObject, len(tabs))
-	for i, tab := range tabs {
-		objects[i] = w.Shrink(tab)
-		for _, old := range row.Children() {
-			if old, ok := old.(*w.Pressable); ok && old.Name == tab.Name && w.Focused() == old {
-				focused = tab
-			}
-		}
-	}
-	if row.Set(objects...); focused != nil {
-		w.Focus(focused)
-	}
-}
-
 // Notice is a message in the middle of a pane, with controls under it.
 func Notice(icon theme.Icon, message string, controls ...fyne.CanvasObject) *w.Box {
 	muted := theme.Colors().Muted

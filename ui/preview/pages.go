@@ -138,10 +138,11 @@ func (p *pages) place(i int, page api.Size) text.Rect {
 	return r
 }
 
-// Elements lists the text of the slide in view.
+// Elements lists the text that is set over the current page.
 func (p *pages) Elements() (elements []doc.Element) {
-	if page, ok := p.gallery.pages.Get(p.current); ok && p.format != api.FormatPDF {
-		at := p.place(0, p.sizes[p.current])
+	if page, ok := p.gallery.pages.Get(p.current); ok {
+		_, first := p.shown()
+		at := p.place(p.current-first, p.sizes[p.current])
 		for _, item := range page.items {
 			if item.Text != nil {
 				elements = append(elements, doc.Element{Text: item.Text.Text(), Rect: item.Add(fyne.NewPos(at.X, at.Y))})

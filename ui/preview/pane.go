@@ -32,8 +32,9 @@ type Pane struct {
 	// cancel ends the load under way, whose result is then dropped.
 	cancel context.CancelFunc
 	// views has the rendered view and the source, each once it has been shown.
-	views        [2]fyne.CanvasObject
-	body, toggle *w.Box
+	views  [2]fyne.CanvasObject
+	body   *w.Box
+	toggle *Tabs
 }
 
 // NewPane returns a pane that shows a hint until it has a file.
@@ -69,7 +70,8 @@ func busy() fyne.CanvasObject { return w.Grow(w.Centered(w.Spinner(20, theme.Col
 func (p *Pane) Show(file api.FileRef) {
 	p.Clear()
 	ctx, cancel := context.WithCancel(context.Background())
-	p.file, p.cancel, p.body, p.toggle = file, cancel, w.Column(0, busy()), w.Row(2)
+	p.file, p.cancel, p.body, p.toggle = file, cancel, w.Column(0, busy()), NewTabs()
+	p.toggle.Reserve = 96 // for the name
 	p.Set(p.body)
 	p.showHeader()
 	files, language := p.actions.Files, i18n.Current()
@@ -110,7 +112,7 @@ func (p *Pane) showHeader() {
 	if notes != nil {
 		words.Add(w.Text(strings.Join(notes, " · "), w.Sans(11, c.Muted)))
 	}
-	header := w.Row(2, FileIcon(name, 18), w.Gap(6), w.Grow(words), w.Gap(4), p.toggle).Inset(0, 8, 0, 14).Fix(0, 48)
+	header := w.Row(2, FileIcon(name, 18), w.Gap(6), w.Grow(words), w.Gap(4), w.Shrink(p.toggle)).Inset(0, 8, 0, 14).Fix(0, 48)
 	switch {
 	case info.Local:
 		label := i18n.T("preview.openOutside")
@@ -142,10 +144,10 @@ func (p *Pane) showView(index int) {
 		p.views[index] = p.build(index == 1)
 	}
 	if format := p.preview.Format; format == api.FormatMarkdown || format == api.FormatHTML || format == api.FormatCSV {
-		SetTabs(p.toggle, []*w.Pressable{
-			Tab(i18n.T("preview.rendered"), "", index == 0, func() { p.showView(0) }),
-			Tab(i18n.T("preview.source"), "", index == 1, func() { p.showView(1) }),
-		})
+		p.toggle.Set(
+			Tab{Label: i18n.T("preview.rendered"), Icon: "eye", Chosen: index == 0, OnPress: func() { p.showView(0) }},
+			Tab{Label: i18n.T("preview.source"), Icon: "code", Chosen: index == 1, OnPress: func() { p.showView(1) }},
+		)
 	}
 	p.body.Set(w.Grow(p.views[index]))
 }

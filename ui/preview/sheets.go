@@ -17,18 +17,19 @@ const maxTabs = 6
 
 // sheets shows a workbook, one page of one sheet at a time.
 type sheets struct {
-	preview         *api.Preview
-	sheet, page     int
-	reads           loop.Latest[api.Rows]
-	body, tabs, bar *w.Box
-	stepper         *stepper
-	grid            *grid
-	place, value    *w.Label
+	preview      *api.Preview
+	sheet, page  int
+	reads        loop.Latest[api.Rows]
+	body, bar    *w.Box
+	tabs         *Tabs
+	stepper      *stepper
+	grid         *grid
+	place, value *w.Label
 }
 
 func newSheets(preview *api.Preview) fyne.CanvasObject {
 	c := theme.Colors()
-	s := &sheets{preview: preview, body: w.Column(0, busy()), tabs: w.Row(2), place: w.Text("", w.Mono(11, c.Muted)), value: w.Wrapped("", w.Sans(12, c.Text))}
+	s := &sheets{preview: preview, body: w.Column(0, busy()), tabs: NewTabs(), place: w.Text("", w.Mono(11, c.Muted)), value: w.Wrapped("", w.Sans(12, c.Text))}
 	s.value.MaxLines = 4
 	s.stepper = newStepper(func(by int) { s.load(s.sheet, s.page+by) })
 	s.grid = newGrid(func(place, value string) {
@@ -43,18 +44,18 @@ func newSheets(preview *api.Preview) fyne.CanvasObject {
 }
 
 func (s *sheets) showTabs() {
-	var tabs []*w.Pressable
+	var tabs []Tab
 	var items []w.Item
 	for i, name := range s.preview.Sheets {
 		choose := func() { s.load(i, 0) }
 		if items = append(items, w.Item{Label: name, Checked: i == s.sheet, Do: choose}); name != "" && i < maxTabs {
-			tabs = append(tabs, Tab(name, "", i == s.sheet, choose))
+			tabs = append(tabs, Tab{Label: name, Chosen: i == s.sheet, OnPress: choose})
 		}
 	}
 	if len(items) > maxTabs {
-		tabs = []*w.Pressable{Tab(items[s.sheet].Label, "list", true, func() { w.ShowMenu(items, 260, w.Above(s.tabs)) })}
+		tabs = []Tab{{Label: items[s.sheet].Label, Icon: "list", Chosen: true, OnPress: func() { w.ShowMenu(items, 260, w.Above(s.tabs)) }}}
 	}
-	SetTabs(s.tabs, tabs)
+	s.tabs.Set(tabs...)
 }
 
 func (s *sheets) load(sheet, page int) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/jezek/xgb"
@@ -17,6 +18,8 @@ const (
 	// increment fits in the smallest request that a server must take.
 	increment = 128 << 10
 )
+
+func init() { xgb.Logger.SetOutput(io.Discard) } // it reports what is no fault, such as a missing .Xauthority
 
 // client is a connection with a hidden window, and the atoms that a transfer needs.
 type client struct {

@@ -1,4 +1,4 @@
-// Package pdf draws pages with PDFium, which runs as WebAssembly and sees no file but the fonts.
+// Package pdf draws pages with PDFium, which runs as WebAssembly and sees no file.
 package pdf
 
 import (
@@ -7,8 +7,6 @@ import (
 	"errors"
 	"image"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -39,7 +37,7 @@ func Open(data []byte, cacheDir string) (*decoded.Document, error) {
 	pool, err := webassembly.Init(webassembly.Config{
 		Context:  experimental.WithCompilationWorkers(context.Background(), min(4, runtime.NumCPU())),
 		MaxTotal: 1, MaxIdle: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
-		FSConfig: wazero.NewFSConfig().WithReadOnlyDirMount(fontFolder(), "/usr/share/fonts"),
+		FSConfig: wazero.NewFSConfig(), // without it, the whole disk is mounted
 	})
 	if err != nil {
 		return nil, err
@@ -67,17 +65,17 @@ func Open(data []byte, cacheDir string) (*decoded.Document, error) {
 		document.Pages = append(document.Pages, size)
 	}
 	document.Page = func(index int, pixels image.Point) (api.Page, error) {
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}}
 		drawn, err := engine.RenderPageInPixels(&requests.RenderPageInPixels{
-			Page:  requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}},
-			Width: pixels.X, Height: pixels.Y, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
+			Page: page, Width: pixels.X, Height: pixels.Y, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
 		})
 		if err != nil {
 			return api.Page{}, err
 		}
 		defer drawn.Cleanup()
-		picture := *drawn.Result.Image
+		picture := *drawn.Result.RenderedImage.(*image.RGBA)
 		picture.Pix = slices.Clone(picture.Pix)
-		return api.Page{Pixels: &picture, Size: document.Pages[index]}, nil
+		return api.Page{Pixels: &picture, Size: document.Pages[index], Frames: missingText(engine, page, document.Pages[index])}, nil
 	}
 	return document, nil
 }
@@ -85,14 +83,4 @@ func Open(data []byte, cacheDir string) (*decoded.Document, error) {
 // looksWhole spares a file that has no header, or was cut short, the wait for the engine.
 func looksWhole(data []byte) bool {
 	return bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) && (bytes.Contains(data, []byte("trailer")) || bytes.Contains(data, []byte("startxref")))
-}
-
-func fontFolder() string {
-	switch runtime.GOOS {
-	case "windows":
-		return filepath.Join(os.Getenv("SYSTEMROOT"), "Fonts")
-	case "darwin":
-		return "/System/Library/Fonts"
-	}
-	return "/usr/share/fonts"
 }

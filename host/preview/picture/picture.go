@@ -12,8 +12,8 @@ import (
 	_ "image/png"
 
 	_ "github.com/fyne-io/image/ico"
-	xdraw "golang.org/x/image/draw"
 	_ "golang.org/x/image/bmp"
+	xdraw "golang.org/x/image/draw"
 	_ "golang.org/x/image/webp"
 
 	"clawx/host/api"

@@ -122,8 +122,10 @@ func (f *Flow) surface(b *api.Block, r text.Rect) {
 	for side, line := range b.Border {
 		if w := max(1, line.Width*f.Zoom); line.Width > 0 && !whole {
 			f.Items = append(f.Items, Item{Box: text.Box{Fill: line.Color}, Rect: [...]text.Rect{
-				{X: r.X, Y: r.Y, W: r.W, H: w}, {X: r.X + r.W - w, Y: r.Y, W: w, H: r.H},
-				{X: r.X, Y: r.Y + r.H - w, W: r.W, H: w}, {X: r.X, Y: r.Y, W: w, H: r.H},
+				{X: r.X, Y: r.Y, W: r.W, H: w},
+				{X: r.X + r.W - w, Y: r.Y, W: w, H: r.H},
+				{X: r.X, Y: r.Y + r.H - w, W: r.W, H: w},
+				{X: r.X, Y: r.Y, W: w, H: r.H},
 			}[side]})
 		}
 	}
