@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,7 +66,7 @@ func faultyAgent(fault string) {
 
 const chatKey = "agent:main:chat"
 
-// readyRuntime has a Gateway that is always ready, and that nothing here calls.
+// readyRuntime has a Gateway that is always ready, and that answers no call.
 type readyRuntime struct {
 	Runtime
 	status api.GatewayStatus
@@ -75,9 +76,10 @@ func (r readyRuntime) Status() api.RuntimeStatus { return api.RuntimeStatus{Gate
 func (readyRuntime) Endpoint(context.Context) (string, string, error) {
 	return "ws://127.0.0.1:1", "", nil
 }
-func (readyRuntime) OnEvent(func(gateway.Event)) func()   { return func() {} }
-func (readyRuntime) OnReady(func(context.Context)) func() { return func() {} }
-func (readyRuntime) DefaultWorkspace() string             { return "/default" }
+func (readyRuntime) Call(context.Context, string, any, any) error { return errors.ErrUnsupported }
+func (readyRuntime) OnEvent(func(gateway.Event)) func()           { return func() {} }
+func (readyRuntime) OnReady(func(context.Context)) func()         { return func() {} }
+func (readyRuntime) DefaultWorkspace() string                     { return "/default" }
 
 type fixture struct {
 	*Service

@@ -134,6 +134,8 @@ func (l *List) onEvent(e gateway.Event) {
 		l.refresh()
 	case listed(change.Key):
 		l.schedule(&l.syncing, nil, func() error { l.apply(change); return nil })
+	case sessionkey.Chat(change.Key) != change.Key: // a run of a schedule, whose own row gets no event
+		l.refresh()
 	}
 }
 

@@ -4,14 +4,17 @@ package window
 
 import (
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"clawx/config/store"
 	"clawx/test/harness"
 	"clawx/test/replies"
 )
@@ -102,18 +105,30 @@ func BenchmarkFrames(b *testing.B) {
 	pid := d.launch().ID().PID
 	d.awaitGateway()
 	d.clawx("open", "agent:main:long")
-	time.Sleep(30 * time.Second)
+	d.waitFor("all the chats and their titles", func() (all bool) {
+		d.inStore(func(db *store.Store) error {
+			chats, err := db.Chats(b.Context())
+			all = len(chats) > 5000 && !slices.ContainsFunc(chats, func(c store.Chat) bool { return c.Name == "" && c.Opening == "" })
+			return err
+		})
+		time.Sleep(time.Second)
+		return all
+	})
 	window := d.window()
+
+	b.Run("scrolling", func(b *testing.B) {
+		// A press on the scrollbar's thumb, which is at the bottom, then a drag through the whole chat.
+		d.xdotool("mousemove", "--window", window, "1274", "612", "mousedown", "1")
+		d.frames(b, pid, 280, func(int) { d.xdotool("mousemove_relative", "--", "0", "-2") })
+		d.xdotool("mouseup", "1")
+	})
 
 	b.Run("typing in 10,000 CJK characters", func(b *testing.B) {
 		var draft []rune
 		for i := range 10_000 {
 			draft = append(draft, 0x4E00+rune(i*7919%3000))
 		}
-		copier := d.command("xclip", "-quiet", "-selection", "clipboard")
-		copier.Stdin = strings.NewReader(string(draft))
-		d.startCommand(copier)
-		time.Sleep(time.Second)
+		d.copy("UTF8_STRING", []byte(string(draft)))
 		d.xdotool("key", "ctrl+v", "ctrl+Home")
 		d.awaitDraft(string(draft))
 		d.frames(b, pid, 300, func(int) { d.xdotool("key", "a") })
@@ -121,6 +136,26 @@ func BenchmarkFrames(b *testing.B) {
 	b.Run("resizing", func(b *testing.B) {
 		d.frames(b, pid, 200, func(i int) { d.xdotool("windowsize", window, fmt.Sprint(1280-(i+1)%100*3), "800") })
 	})
+}
+
+// BenchmarkHeavyUse pages through all of a chat of 1,000 turns, on software GL.
+func BenchmarkHeavyUse(b *testing.B) {
+	d := newDesk(b)
+	d.attach(b, []harness.Session{harness.LongSession("agent:main:long", 1000)})
+	d.launch()
+	status := d.awaitGateway()
+	d.clawx("ask", "--chat", "long", "load it")
+	d.xdotool("key", "Tab") // a blinking caret would look like movement
+	view := func() image.Image { return d.screenshot(d.window()) }
+	pages := 0
+	for before := image.Image(nil); !reflect.DeepEqual(before, view()); pages += 100 {
+		before = view()
+		d.xdotool("key", "--delay", "100", "--repeat", "100", "Prior")
+		time.Sleep(time.Second)
+	}
+	b.ReportMetric(float64(pages), "pages")
+	b.ReportMetric(pss(status.PID, status.Bridge.PID), "PSS-MB")
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkFootprint measures the app and its bridge with a chat of 80 turns open, on software GL.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -194,6 +195,9 @@ func (t *tray) choose() {
 // paste attaches the files or the image on the clipboard, and else calls insert. A file manager
 // offers its paths as text too, so only text that is no path is inserted without a look.
 func (t *tray) paste(text string, insert func()) {
+	if !utf8.ValidString(text) { // some programs hand out an image's bytes when asked for text
+		text = ""
+	}
 	if first, _, _ := strings.Cut(text, "\n"); text != "" && !filepath.IsAbs(first) && !strings.HasPrefix(first, "file://") {
 		insert()
 		return
