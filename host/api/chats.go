@@ -67,6 +67,7 @@ type Skill struct {
 
 // Conversations opens chats and talks in them. Keys are session keys.
 type Conversations interface {
+	Queues
 	// New makes an unsent chat and returns its key. An empty agent or workspace means the default.
 	// Where an unsent chat like it still holds a draft, that chat is returned.
 	New(agentID, workspace string) (key string)
@@ -125,6 +126,9 @@ type Conversation struct {
 	Generation int
 	// Timeline is never nil.
 	Timeline *model.Timeline
+	// Queue has the messages that wait for the reply to end, or while QueuePaused for the user.
+	Queue       []Queued
+	QueuePaused bool
 }
 
 // TurnEnded reports the end of a turn in a chat that is in memory, whoever began the turn.
@@ -154,6 +158,7 @@ const (
 	CodeChatArchived        Code = "chat-archived"
 	CodeLabelInUse          Code = "label-in-use"
 	CodeMessageEmpty        Code = "message-empty"
+	CodeMessageGone         Code = "message-gone"
 	CodeMessageTooLong      Code = "message-too-long"
 	CodeMessageRefused      Code = "message-refused" // Detail is the Gateway's reason
 	CodeBridgeFailed        Code = "bridge-failed"   // Detail is the bridge's last words

@@ -40,8 +40,9 @@ type conversation struct {
 	queue serial.Queue
 	draft string
 	// files are the paths attached to the draft.
-	files []string
-	saved store.Draft
+	files   []string
+	backlog backlog
+	saved   store.Draft
 	// unsent is true while the Gateway has no such chat.
 	unsent bool
 	// workspace is "" until it is chosen or the bridge has reported it.
@@ -69,7 +70,9 @@ type conversation struct {
 	requests  map[string]*acp.Request
 }
 
-func (c *conversation) hasDraft() bool { return c.draft != "" || len(c.files) > 0 }
+func (c *conversation) hasDraft() bool {
+	return c.draft != "" || len(c.files) > 0 || len(c.backlog.messages) > 0
+}
 
 var emptyTimeline = &model.Timeline{}
 
@@ -106,6 +109,7 @@ func (cs *Conversations) changeEach(concerns func(*conversation) bool, fn func(*
 }
 
 func (cs *Conversations) advance(c *conversation) {
+	c.dequeue()
 	active := c.timeline.Active() != nil
 	switch needed := c.key == cs.open || c.outgoing != nil || active; {
 	case c.prompting != nil:
@@ -188,7 +192,7 @@ func (cs *Conversations) Get(key string) api.Conversation {
 	view := api.Conversation{
 		Key: key, AgentID: sessionkey.Agent(key), Workspace: cs.workspace(c), Unsent: c.unsent && c.outgoing == nil && c.view.scheduled == nil,
 		Loading: c.loading != nil && !c.unsent, Err: c.err, Timeline: c.view.of(c.timeline, cs.workspace(c)),
-		Generation: c.generation,
+		Generation: c.generation, Queue: c.backlog.messages, QueuePaused: c.backlog.paused,
 	}
 	if out := c.outgoing; out != nil && !out.sent {
 		view.Timeline = timeline.Begin(view.Timeline, out.turn)

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 const lastChatSetting store.Setting[string] = "chat.last"
 
 // newConversations restores the drafts. A message that was on its way is a draft again.
+// A queue starts paused, since the reply that it waited for was cut short.
 func newConversations(s *shared, list *List) (*Conversations, error) {
 	cs := &Conversations{shared: s, list: list, all: map[string]*conversation{}}
 	drafts, err := s.Store.Drafts(s.life)
@@ -20,6 +22,9 @@ func newConversations(s *shared, list *List) (*Conversations, error) {
 		c := cs.find(d.Key)
 		c.saved, c.draft, c.unsent, c.workspace = d, joinDrafts(d.Sending, d.Text), d.Unsent, d.Workspace
 		c.files = strings.FieldsFunc(d.Files, func(r rune) bool { return r == 0 })
+		if c.backlog.paused = d.Queue != ""; c.backlog.paused {
+			err = errors.Join(err, json.Unmarshal([]byte(d.Queue), &c.backlog.messages))
+		}
 	}
 	return cs, errors.Join(err, lastErr)
 }
@@ -51,14 +56,19 @@ func (cs *Conversations) SetDraft(key, text string) {
 
 func (cs *Conversations) saveDraft(c *conversation) {
 	d := store.Draft{Key: c.key, Text: c.draft}
-	paths := c.files
-	if out := c.outgoing; out != nil && !out.arrived {
+	paths, queue := c.files, c.backlog.messages
+	switch out := c.outgoing; {
+	case out == nil || out.arrived:
+	case out.queued:
+		queue = c.backlog.with(out)
+	default:
 		d.Sending, paths = out.turn.User.Text, withPaths(out.turn.User.Attachments, paths)
 	}
+	d.Queue = encodeQueue(queue)
 	for _, path := range paths {
 		d.Files += path + "\x00"
 	}
-	if c.unsent && (d.Text != "" || d.Sending != "" || d.Files != "" || c.key == cs.last) {
+	if c.unsent && (d.Text != "" || d.Sending != "" || d.Files != "" || d.Queue != "" || c.key == cs.last) {
 		d.Unsent, d.Workspace = true, c.workspace
 	}
 	if d != c.saved {
@@ -77,7 +87,7 @@ func (cs *Conversations) setLast(key string) {
 // onDeleted forgets what is kept here of a chat that the user has deleted.
 func (cs *Conversations) onDeleted(key string) {
 	cs.change(key, func(c *conversation) {
-		if c.draft, c.files, c.outdated = "", nil, true; cs.last == key {
+		if c.draft, c.files, c.backlog, c.outdated = "", nil, (backlog{}), true; cs.last == key {
 			cs.setLast("")
 		}
 	})

@@ -138,6 +138,7 @@ func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, e
 	}
 	fresh := timeline.Apply(&model.Timeline{Commands: c.timeline.Commands}, now, optionsUpdate(session))
 	cs.show(c, withRequests(c, keepTimes(timeline.Apply(fresh, now, l.replay...), c.timeline, now)))
+	c.backlog.dropArrived(c.timeline)
 	cs.generations++
 	c.generation, c.root, c.view = cs.generations, l.root, view{}
 	c.view.of(c.timeline, cs.workspace(c)) // here, rather than when the window asks

@@ -38,44 +38,69 @@ type outgoing struct {
 	abandon context.CancelFunc
 	// sent says that a bridge has it, and arrived that the Gateway has stored it.
 	sent, arrived bool
-	rejoins       int
+	// queued says that it came from the queue, to which it returns if it cannot be sent.
+	queued  bool
+	rejoins int
 }
 
-// Send implements api.Conversations.
-func (cs *Conversations) Send(key, text string, files ...*model.Attachment) (<-chan *model.Turn, error) {
-	text = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\ufffd"))
-	normal, _ := sessionkey.Normalize(key, "")
-	switch {
-	case key == "" || normal != key:
-		return nil, invalid(api.CodeChatKey)
-	case text == "" && len(files) == 0:
-		return nil, invalid(api.CodeMessageEmpty)
-	case len(text) > wire.MaxTextBytes:
-		return nil, invalid(api.CodeMessageTooLong)
-	case cs.list.describe(key).Archived:
-		return nil, invalid(api.CodeChatArchived)
-	}
-	if err := checkTotal(files); err != nil {
-		return nil, err
-	}
+func newOutgoing(text string, files []*model.Attachment) *outgoing {
 	title := transcript.Title(text)
 	if title == "" && len(files) > 0 {
 		title = files[0].Name
 	}
-	out := &outgoing{
+	return &outgoing{
 		turn:  &model.Turn{ID: strings.ToLower(rand.Text()), User: &model.UserMessage{Text: text, Attachments: files}, State: model.TurnWaiting, Started: time.Now()},
 		title: title, ended: make(chan *model.Turn, 1), abandon: func() {},
 	}
-	err := invalid(api.CodeChatBusy)
+}
+
+// cleanText returns a message's text as it is sent.
+func cleanText(text string, hasFiles bool) (string, error) {
+	text = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\ufffd"))
+	switch {
+	case text == "" && !hasFiles:
+		return "", invalid(api.CodeMessageEmpty)
+	case len(text) > wire.MaxTextBytes:
+		return "", invalid(api.CodeMessageTooLong)
+	}
+	return text, nil
+}
+
+// checkMessage returns the clean text of a message that the chat can take.
+func (cs *Conversations) checkMessage(key, text string, files []*model.Attachment) (string, error) {
+	if normal, _ := sessionkey.Normalize(key, ""); key == "" || normal != key {
+		return "", invalid(api.CodeChatKey)
+	}
+	if cs.list.describe(key).Archived {
+		return "", invalid(api.CodeChatArchived)
+	}
+	if err := checkTotal(files); err != nil {
+		return "", err
+	}
+	return cleanText(text, len(files) > 0)
+}
+
+// takeFromDraft removes from the draft what a message has taken of it.
+func (c *conversation) takeFromDraft(text string, files []*model.Attachment) {
+	if strings.HasPrefix(text, strings.TrimSpace(c.draft)) {
+		c.draft = ""
+	}
+	sent := withPaths(files, nil)
+	c.files = slices.DeleteFunc(slices.Clone(c.files), func(path string) bool { return slices.Contains(sent, path) })
+}
+
+// Send implements api.Conversations.
+func (cs *Conversations) Send(key, text string, files ...*model.Attachment) (<-chan *model.Turn, error) {
+	text, err := cs.checkMessage(key, text, files)
+	if err != nil {
+		return nil, err
+	}
+	out, err := newOutgoing(text, files), invalid(api.CodeChatBusy)
 	cs.change(key, func(c *conversation) {
-		if c.outgoing != nil {
-			return
+		if c.outgoing == nil {
+			c.outgoing, c.err, err = out, nil, nil
+			c.takeFromDraft(text, files)
 		}
-		if c.outgoing, c.err, err = out, nil, nil; strings.HasPrefix(text, strings.TrimSpace(c.draft)) {
-			c.draft = ""
-		}
-		sent := withPaths(files, nil)
-		c.files = slices.DeleteFunc(slices.Clone(c.files), func(path string) bool { return slices.Contains(sent, path) })
 	})
 	if err != nil {
 		return nil, err
@@ -94,7 +119,10 @@ func (cs *Conversations) startPrompt(c *conversation) {
 			err = cs.list.checkFolder(workspace, false)
 		}
 		if err == nil && out.staged == nil {
-			out.staged, err = stage(workspace, out.turn.User.Attachments)
+			var files []*model.Attachment
+			if files, err = cs.filesOf(c.key, out); err == nil {
+				out.staged, err = stage(workspace, files)
+			}
 		}
 		sending := false
 		cs.change(c.key, func(c *conversation) {
@@ -167,12 +195,16 @@ func (cs *Conversations) rejoin(c *conversation, dead *acp.Client, out *outgoing
 	})
 }
 
-// giveBack returns the outgoing message to the draft. err is nil if the user asked for that.
+// giveBack returns the outgoing message to the draft or the queue. err is nil if the user asked for that.
 func (cs *Conversations) giveBack(c *conversation, err error) {
 	out := c.outgoing
 	out.abandon()
-	c.outgoing, c.draft, c.timeline = nil, joinDrafts(out.turn.User.Text, c.draft), timeline.Remove(c.timeline, out.turn.ID)
-	c.files = withPaths(out.turn.User.Attachments, c.files)
+	c.outgoing, c.timeline = nil, timeline.Remove(c.timeline, out.turn.ID)
+	if c.backlog.paused, c.backlog.rushed = true, false; out.queued {
+		c.backlog.messages = c.backlog.with(out)
+	} else {
+		c.draft, c.files = joinDrafts(out.turn.User.Text, c.draft), withPaths(out.turn.User.Attachments, c.files)
+	}
 	turn := *out.turn
 	if turn.State = model.TurnStopped; err != nil {
 		turn.State, turn.Failure = model.TurnFailed, &model.Failure{Cause: model.CauseOther, Message: err.Error()}
@@ -187,22 +219,27 @@ func (cs *Conversations) Stop(key string) {
 		if c.outgoing != nil && !c.outgoing.sent {
 			cs.giveBack(c, nil)
 		}
-		active := c.timeline.Active()
-		if active == nil {
-			return
-		}
-		c.queue.Add(func() {
-			cs.mu.Lock()
-			client := c.client
-			cs.mu.Unlock()
-			if client != nil {
-				client.Cancel(key)
-			}
-		})
-		cs.cancelRequests(c)
-		c.voidReading()
-		time.AfterFunc(stopGrace, func() { cs.forceStop(key, active) })
+		c.backlog.paused, c.backlog.rushed = true, false
+		cs.stopReply(c)
 	})
+}
+
+func (cs *Conversations) stopReply(c *conversation) {
+	active := c.timeline.Active()
+	if active == nil {
+		return
+	}
+	c.queue.Add(func() {
+		cs.mu.Lock()
+		client := c.client
+		cs.mu.Unlock()
+		if client != nil {
+			client.Cancel(c.key)
+		}
+	})
+	cs.cancelRequests(c)
+	c.voidReading()
+	time.AfterFunc(stopGrace, func() { cs.forceStop(c.key, active) })
 }
 
 // forceStop frees the composer when the Gateway or the bridge is too slow to confirm a stop.

@@ -53,6 +53,9 @@ func (cs *Conversations) show(c *conversation, next *model.Timeline) {
 	}
 	turn = next.Turns[at]
 	cs.cancelRequests(c)
+	if turn.State != model.TurnDone && !c.backlog.rushed {
+		c.backlog.paused = true
+	}
 	if turn.State == model.TurnDone || turn.State == model.TurnTruncated {
 		cs.startReading(c, true)
 	}

@@ -17,6 +17,8 @@ import (
 type everyday struct {
 	*driver.App
 	model *harness.Model
+	// story is the whole test, which an app that a step starts must last for.
+	story *testing.T
 }
 
 func TestEverydayUse(t *testing.T) {
@@ -39,7 +41,7 @@ func TestEverydayUse(t *testing.T) {
 	if err := gateway.Call(t.Context(), "agents.create", map[string]string{"name": "scout", "workspace": t.TempDir()}, nil); err != nil {
 		t.Fatal(err)
 	}
-	user := everyday{driver.Start(t, home), model}
+	user := everyday{driver.Start(t, home), model, t}
 	user.Host.Gateways.Stop() // the app's own would only compete for the processor
 
 	step(t, user.App, "attaching in the wizard", func(*testing.T) {
@@ -59,6 +61,7 @@ func TestEverydayUse(t *testing.T) {
 	step(t, user.App, "drafts and places", user.draftsAndPlaces)
 	step(t, user.App, "the composer's pickers", user.pickers)
 	step(t, user.App, "the command line", user.commandLine)
+	step(t, user.App, "the queue", func(t *testing.T) { user.queueAcrossARestart(t, home) })
 	step(t, user.App, "settings", user.settings)
 }
 
@@ -121,8 +124,9 @@ func (u everyday) threeChats(t *testing.T) {
 	if !u.Shows("Ant begins", "sec elapsed") {
 		t.Errorf("on return the window shows:\n%s", u.Screen())
 	}
-	u.Send("too early")
-	u.See("<Message: too early>", "A reply is under way")
+	u.Send("And then?")
+	u.See("Queued: 1", "And then?", "<Message: >")
+	u.Type("too early")
 	gate.Open()
 	u.AwaitReplies()
 	for _, name := range names {

@@ -30,6 +30,7 @@ type composer struct {
 
 	card            *w.Raised
 	thinking        *thinking
+	queue           *queue
 	tray            *tray
 	targetChip      *w.Box
 	tools, sendSlot *w.Box
@@ -45,12 +46,13 @@ const (
 	sendIdle sendLook = iota + 1
 	sendReady
 	sendStop
+	sendQueue // beside Stop
 )
 
 func newComposer(host api.Host, onStatus func()) *composer {
 	c := &composer{
 		host: host, area: w.NewArea(w.Body(theme.Colors().Text), 48, 240), thinking: newThinking(),
-		targetChip: w.Row(0), tools: w.Row(2), sendSlot: w.Row(0), footer: newFooter(host, onStatus),
+		targetChip: w.Row(0), tools: w.Row(2), sendSlot: w.Row(6), footer: newFooter(host, onStatus),
 	}
 	c.area.Name = i18n.T("composer.name")
 	c.area.OnChanged, c.area.OnKey, c.area.Tokens = c.edited, c.press, c.skillTokens
@@ -60,12 +62,12 @@ func newComposer(host api.Host, onStatus func()) *composer {
 		}
 	}
 	c.area.OnPaste = func(text string) { c.tray.paste(text, func() { c.area.Insert(text) }) }
-	c.tray = newTray(host)
+	c.queue, c.tray = newQueue(host.Conversations, c.focus), newTray(host)
 	c.tray.onChanged = c.showSend
 	c.targetChip.Hide()
 	c.card = w.Raise(w.Column(6, c.targetChip, w.Column(0, c.area).Inset(0, 0, 0, 6), w.Row(6, w.Grow(c.tools), c.sendSlot).Fix(0, 32)).
 		Inset(14, 10, 10, 10), 16, 4)
-	c.Box = w.Column(0, c.thinking, c.tray, c.card, c.footer).Inset(0, 16, 8, 16).Cap(768)
+	c.Box = w.Column(0, c.thinking, c.queue, c.tray, c.card, c.footer).Inset(0, 16, 8, 16).Cap(768)
 	return c
 }
 
@@ -86,6 +88,7 @@ func (c *composer) open(conversation api.Conversation) {
 // show follows a change in the open chat or in the list of chats.
 func (c *composer) show(conversation api.Conversation) {
 	c.conversation = conversation
+	c.queue.show(conversation)
 	c.tray.follow(conversation)
 	active, placeholder := conversation.Timeline.Active(), i18n.T("composer.placeholder")
 	if openQuestion(active) != nil {
@@ -127,6 +130,8 @@ func (c *composer) showSend() {
 	switch {
 	case typed && (active == nil || c.target != "" || openQuestion(active) != nil):
 		look = sendReady
+	case typed:
+		look = sendQueue
 	case active != nil:
 		look = sendStop
 	}
@@ -135,20 +140,26 @@ func (c *composer) showSend() {
 	}
 	c.shownSend = look
 	colors := theme.Colors()
-	name, do, face := i18n.T("composer.send"), c.send, fyne.CanvasObject(w.Icon("arrow-up", 18, colors.Text))
-	if look == sendStop {
-		name, face = i18n.T("composer.stop"), w.Gap(12).Fill(colors.Text, 2.5)
-		do = func() { c.host.Conversations.Stop(c.conversation.Key) }
+	button := func(key string, face fyne.CanvasObject, do func()) fyne.CanvasObject {
+		b := w.NewPressable(i18n.T(key), w.Look{Radius: 16}, w.Centered(face).Fix(32, 32), func() {
+			c.focus()
+			do()
+		})
+		b.Tip = b.Name
+		if b.SetEnabled(look != sendIdle); look != sendIdle {
+			b.SetLook(w.Look{Rest: colors.Wash, Hover: theme.Alpha(colors.Text, .14), Radius: 16})
+		}
+		return b
 	}
-	button := w.NewPressable(name, w.Look{Radius: 16}, w.Centered(face).Fix(32, 32), func() {
-		c.focus()
-		do()
-	})
-	button.Tip = name
-	if button.SetEnabled(look != sendIdle); look != sendIdle {
-		button.SetLook(w.Look{Rest: colors.Wash, Hover: theme.Alpha(colors.Text, .14), Radius: 16})
+	arrow := w.Icon("arrow-up", 18, colors.Text)
+	if look == sendIdle || look == sendReady {
+		c.sendSlot.Set(button("composer.send", arrow, c.send))
+		return
 	}
-	c.sendSlot.Set(button)
+	stop := button("composer.stop", w.Gap(12).Fill(colors.Text, 2.5), func() { c.host.Conversations.Stop(c.conversation.Key) })
+	if c.sendSlot.Set(stop); look == sendQueue {
+		c.sendSlot.Add(button("queue.add", arrow, c.send))
+	}
 }
 
 func (c *composer) focus() { w.Focus(c.area) }
@@ -188,9 +199,6 @@ func (c *composer) send() {
 		return
 	case c.target == "" && question != nil && !blank:
 		c.host.Conversations.Answer(key, question.ID, model.Answer{Text: strings.TrimSpace(text)})
-	case c.target == "" && active != nil:
-		w.ToastError(errors.New(i18n.T("composer.busy")))
-		return
 	case !ready:
 		w.ToastError(errors.New(i18n.T("files.notReady")))
 		return

@@ -54,13 +54,17 @@ func questionItems(timeline *model.Timeline, scrollTo func(turnID string)) []w.I
 		case len(items) > maxQuestions:
 			rest++
 		default:
-			start := strings.ToValidUTF8(turn.User.Text[:min(len(turn.User.Text), questionBytes)], "")
-			label := cmp.Or(strings.Join(strings.Fields(start), " "), "…")
-			items = append(items, w.Item{Label: label, Do: func() { scrollTo(turn.ID) }})
+			items = append(items, w.Item{Label: oneLine(turn.User.Text), Do: func() { scrollTo(turn.ID) }})
 		}
 	}
 	if rest > 0 {
 		items = append(items, w.Item{Label: i18n.N("chat.olderQuestions", rest)})
 	}
 	return items
+}
+
+// oneLine returns as much of a message as a row can show.
+func oneLine(text string) string {
+	start := strings.ToValidUTF8(text[:min(len(text), questionBytes)], "")
+	return cmp.Or(strings.Join(strings.Fields(start), " "), "…")
 }

@@ -194,7 +194,13 @@ func (p *Page) send(text, target string, files ...*model.Attachment) bool {
 	if target != "" {
 		key = p.host.Conversations.MainKey(target)
 	}
-	_, err := p.host.Conversations.Send(key, text, files...)
+	var err error
+	queued := p.host.Conversations.Get(key).Timeline.Active() != nil
+	if queued {
+		err = p.host.Conversations.Enqueue(key, text, files...)
+	} else {
+		_, err = p.host.Conversations.Send(key, text, files...)
+	}
 	if delete(p.state.failures, p.shown.Key); err != nil {
 		p.state.failures[p.shown.Key] = err
 		p.Update()
@@ -203,8 +209,9 @@ func (p *Page) send(text, target string, files ...*model.Attachment) bool {
 	if key != p.shown.Key {
 		p.links.OpenChat(key)
 	}
-	p.Update()
-	p.transcript.ScrollToEnd()
+	if p.Update(); !queued {
+		p.transcript.ScrollToEnd()
+	}
 	return true
 }
 
