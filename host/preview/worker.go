@@ -97,7 +97,7 @@ func Serve(in io.Reader, out io.Writer) error {
 // everywhere, and it counts the PDF engine too, whose memory is a Go slice.
 func capMemory() {
 	debug.SetGCPercent(300)
-	debug.SetMemoryLimit(maxMemory / 2)
+	debug.SetMemoryLimit(maxMemory * 7 / 8)
 	debug.SetMaxStack(64 << 20)
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(25 * time.Millisecond) {

@@ -88,6 +88,7 @@ func TestASlowLoadNeverLandsOnANewerOne(t *testing.T) {
 	d.write("slow.txt", "the old one")
 	d.write("fast.txt", "the new one")
 	d.Preview(file("slow.txt"))
+	d.Activate(file("slow.txt"))
 	d.Preview(file("fast.txt"))
 	d.wait("the new file", func() bool { return strings.Contains(d.screen(), "the new one") })
 	close(d.held)

@@ -54,7 +54,8 @@ type Panel struct {
 	// waiting is the file that the pane had when the panel closed.
 	waiting api.FileRef
 	full    *w.Overlay
-	clicks  loop.Latest[api.FileInfo]
+	// choices counts what the user asked to see, so that a slow click yields to a later one.
+	choices int
 }
 
 // New returns a closed panel.
@@ -160,17 +161,18 @@ func (p *Panel) Toggle() {
 
 // Preview shows a file in the Preview tab.
 func (p *Panel) Preview(file api.FileRef) {
-	p.waiting = api.FileRef{}
+	p.waiting, p.choices = api.FileRef{}, p.choices+1
 	p.pane.Show(file)
 	p.ShowTab(Preview)
 }
 
 // Activate does what a click on a file should: it previews it, opens it outside, or saves it.
 func (p *Panel) Activate(file api.FileRef) {
-	key := p.workspace.session.Key
-	p.clicks.Go(func(ctx context.Context) (api.FileInfo, error) { return p.Files.Stat(ctx, file) }, func(info api.FileInfo, err error) {
+	p.choices++
+	key, choice := p.workspace.session.Key, p.choices
+	loop.Go(func(ctx context.Context) (api.FileInfo, error) { return p.Files.Stat(ctx, file) }, func(info api.FileInfo, err error) {
 		switch {
-		case key != p.workspace.session.Key:
+		case key != p.workspace.session.Key || choice != p.choices:
 		case err != nil || info.Action == api.ActionPreview: // the pane says what is wrong
 			p.Preview(file)
 		case info.Action == api.ActionOpen:

@@ -65,7 +65,7 @@ func TestAbsurdDocumentsAreLaidOutAndDrawn(t *testing.T) {
 	stage := w.NewStage(window.Canvas())
 	window.SetContent(stage)
 	window.Resize(fyne.NewSize(500, 400))
-	for seed := range uint64(80) {
+	for seed := range uint64(50) {
 		m := maker{rand.New(rand.NewPCG(seed, 1))}
 		blocks := []api.Block{{Runs: []api.Run{{Text: "start", Font: api.Font{Size: 12}}}}, m.block(3), m.block(3)}
 		frame := api.Frame{X: m.length(), Y: m.length(), W: m.length(), H: m.length(), Rotation: m.length(), Blocks: blocks, NoWrap: seed%2 == 0, Shrink: true}

@@ -10,9 +10,13 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
+
+	"clawx/host/api"
+	"clawx/host/preview/decoded"
 )
 
-const maxDepth = 200
+// maxNodes is enough for a document of about a thousand pages.
+const maxDepth, maxNodes = 200, 1_500_000
 
 // Node is an XML element without its namespace. All its methods work on nil, as on an empty one.
 type Node struct {
@@ -27,6 +31,7 @@ type Scanner struct {
 	decoder *xml.Decoder
 	// links is the prefix of the attributes that name a relationship. They are given as "r:…".
 	links string
+	nodes int
 }
 
 // NewScanner returns a scanner at the start of r.
@@ -44,12 +49,16 @@ func (s *Scanner) Next(names ...string) (*Node, error) {
 			return nil, err
 		}
 		if start, ok := token.(xml.StartElement); ok && (names == nil || slices.Contains(names, start.Name.Local)) {
+			s.nodes = 0
 			return s.element(start, 0)
 		}
 	}
 }
 
 func (s *Scanner) element(start xml.StartElement, depth int) (*Node, error) {
+	if s.nodes++; s.nodes > maxNodes {
+		return nil, decoded.Refusal(api.CodePreviewUnpacked)
+	}
 	n := &Node{Name: start.Name.Local, attrs: start.Attr}
 	for i, a := range n.attrs {
 		if a.Name.Space == "xmlns" && strings.HasSuffix(a.Value, "/relationships") {
