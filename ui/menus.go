@@ -35,6 +35,13 @@ func (a *App) menus() []menu {
 			}
 		}
 	}
+	inChat := func(do func()) func() {
+		return framed(func() {
+			if a.screen == screenChat {
+				do()
+			}
+		})
+	}
 	goTo := func(screen string) func() { return framed(func() { a.show(screen) }) }
 	browse := func(url string) func() {
 		return func() { w.Try(func(ctx context.Context) error { return a.Host.Desktop.OpenURL(ctx, url) }) }
@@ -61,7 +68,9 @@ func (a *App) menus() []menu {
 			{Label: i18n.T("menu.closeWindow"), Shortcut: withControl(fyne.KeyW), Do: a.closeWindow},
 			{Label: i18n.T("menu.quit"), Shortcut: withControl(fyne.KeyQ), Do: a.quit},
 		}},
-		{i18n.T("menu.edit"), w.EditItems(editTarget{a})},
+		{i18n.T("menu.edit"), append(w.EditItems(editTarget{a}), w.Item{},
+			w.Item{Label: i18n.T("find.title"), Shortcut: withControl(fyne.KeyF), Do: inChat(func() { a.chat.Find("", "") })},
+		)},
 		{i18n.T("menu.view"), []w.Item{
 			{Label: i18n.T("menu.zoomIn"), Shortcut: withControl(fyne.KeyEqual), Do: func() { a.zoom(1) }},
 			{Label: i18n.T("menu.zoomOut"), Shortcut: withControl(fyne.KeyMinus), Do: func() { a.zoom(-1) }},

@@ -48,6 +48,7 @@ type Page struct {
 	state             *State
 	links             Links
 	header            *header
+	finder            *finder
 	transcript        *transcript.Transcript
 	greeting, loading *w.Box
 	loadingNote       *w.Label
@@ -72,6 +73,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 		Retry:       p.retry,
 		LoadOlder:   func() { host.Conversations.LoadOlder(p.shown.Key) },
 	})
+	p.finder = newFinder(p.transcript, p.Press)
 	p.header = newHeader(p.transcript.ScrollToTurn, func() { p.panel.Toggle() })
 	p.greeting = w.Centered(w.Wrapped(i18n.T("chat.greeting"), w.Serif(48, theme.Alpha(c.Text, .8))).Centered()).Inset(0, 24, 40, 24)
 	p.loading = w.Centered(w.Row(8, w.Spinner(16, c.Muted), w.Shrink(p.loadingNote)))
@@ -83,7 +85,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 	p.composer.area.OnToken = func(token editor.Range) {
 		p.previewSkill(strings.TrimSpace(p.composer.area.Text()[token.Start+1 : token.End]))
 	}
-	main := w.Column(0, p.header, w.Grow(w.NewLayers(p.transcript, w.EdgeFades(c.Page), p.greeting, p.loading)),
+	main := w.Column(0, p.header, p.finder, w.Grow(w.NewLayers(p.transcript, w.EdgeFades(c.Page), p.greeting, p.loading)),
 		w.Column(0, p.banner, p.composer).Across(w.Center))
 	p.changes, p.panel = changes.New(), panel.New(panel.Options{Host: host, Main: main})
 	p.Layers = w.NewLayers(p.panel)
@@ -101,6 +103,7 @@ func (p *Page) Enter() {
 	}
 	if key := p.state.Key; key != p.shown.Key {
 		p.rememberPlace()
+		p.finder.close()
 		conversations.Open(key)
 		p.shown = conversations.Get(key)
 		p.transcript.Open(p.shown.Timeline, p.state.places[key])
@@ -121,6 +124,7 @@ func (p *Page) Leave() {
 		return
 	}
 	p.rememberPlace()
+	p.finder.close()
 	p.composer.suggestions.close()
 	p.host.Conversations.Open("")
 	p.shown = api.Conversation{}
@@ -273,6 +277,7 @@ func (p *Page) Press(key fyne.KeyName) bool {
 	case fyne.KeyDown:
 		p.transcript.ScrollLines(1)
 	case fyne.KeyEscape:
+		p.finder.close()
 		p.composer.focus()
 	default:
 		return false

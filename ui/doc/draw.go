@@ -81,6 +81,7 @@ func (v *View) drawPart(s *text.Surface, row placedRow, part part, origin fyne.P
 	default:
 		p := row.pieces[part.piece-1]
 		origin = origin.Add(p.At)
+		v.drawHighlights(s, row, part.piece-1, origin)
 		if from, to, ok := selectedIn(place{mark: row.mark, piece: part.piece - 1}, p, start, end); ok {
 			visible := s.Visible()
 			from = max(from, p.Lines[p.LineAt(visible.Y-origin.Y)].Start)

@@ -47,7 +47,7 @@ type blockRow struct {
 // AppendRows appends the rows of source, which may be growing. They take their ID.Item and
 // Frame from like, and the first of them its Gap.
 func (m *Markdown) AppendRows(rows []Row, source string, growing bool, like Row) []Row {
-	blocks := m.parse(source, growing)
+	blocks := m.stream.Read(source, growing)
 	m.slots = m.slots[:min(len(m.slots), len(blocks))]
 	start := len(rows)
 	for i, block := range blocks {
@@ -70,17 +70,6 @@ func (m *Markdown) AppendRows(rows []Row, source string, growing bool, like Row)
 		rows[start].Gap = like.Gap
 	}
 	return rows
-}
-
-// parse shows the text as it is should the parser panic on it: the chat reopens at each launch, so
-// one such reply would otherwise lock the user out.
-func (m *Markdown) parse(source string, growing bool) (blocks []*markdown.Block) {
-	defer func() {
-		if recover() != nil {
-			m.stream, blocks = markdown.Stream{}, []*markdown.Block{{Runs: []markdown.Run{{Text: source}}}}
-		}
-	}()
-	return m.stream.Update(source, growing)
 }
 
 func (m *Markdown) fill(s *slot, block *markdown.Block, before *slot) {

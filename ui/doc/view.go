@@ -50,12 +50,13 @@ type View struct {
 	targets              []target
 	bars                 []bar
 
-	scroll    scrollState
-	pending   Bookmark // to go to once there are sections
-	selection selection
-	pointer   pointerState
-	focus     focusState
-	pictures  text.Cache[any, *picture]
+	scroll     scrollState
+	pending    Bookmark // to go to once there are sections
+	selection  selection
+	highlights highlights
+	pointer    pointerState
+	focus      focusState
+	pictures   text.Cache[any, *picture]
 
 	refreshDue bool
 	copied     targetID

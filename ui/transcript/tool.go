@@ -23,7 +23,7 @@ const (
 func (v *turnView) appendTools(rows []doc.Row, calls []*model.Item) []doc.Row {
 	grouped := len(calls) > 1
 	if grouped {
-		g := group{fold: v.fold("\x00group"+calls[0].ID, v.turn.State.Active()), count: len(calls)}
+		g := group{fold: v.fold(groupID(calls[0]), v.turn.State.Active()), count: len(calls)}
 		for _, call := range calls {
 			g.running = g.running || isRunning(call)
 			if call.Tool.Status == model.StatusFailed {
@@ -44,6 +44,8 @@ func (v *turnView) appendTools(rows []doc.Row, calls []*model.Item) []doc.Row {
 	}
 	return rows
 }
+
+func groupID(first *model.Item) string { return "\x00group" + first.ID }
 
 // foldLine adds a line that folds, and returns its area less the chevron.
 func foldLine(b *doc.Builder, f fold, label string) text.Rect {

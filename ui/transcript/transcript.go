@@ -35,6 +35,7 @@ type Transcript struct {
 	turns   []*turnView
 	older   *doc.Section // nil unless there are older messages
 	folds   map[foldKey]bool
+	search  search
 	tickDue bool
 }
 
@@ -74,6 +75,7 @@ func (t *Transcript) SetTimeline(timeline *model.Timeline) {
 	})
 	if !sameTurns || timeline.HasOlder != (t.older != nil) {
 		t.replaceTurns(timeline)
+		t.searchAgain()
 		return
 	}
 	changed := false
@@ -81,6 +83,7 @@ func (t *Transcript) SetTimeline(timeline *model.Timeline) {
 		changed = t.turns[i].set(turn, i == len(t.turns)-1) || changed
 	}
 	if changed {
+		t.searchAgain()
 		t.Refresh()
 	}
 }

@@ -36,6 +36,10 @@ type turnView struct {
 	lingering map[string]bool
 
 	lookups map[fileKey]*fileLookup
+
+	// passages is the text of the turn indexed, while a search needs it.
+	passages []passage
+	indexed  *model.Turn
 }
 
 func newTurnView(t *Transcript, turn *model.Turn) *turnView {

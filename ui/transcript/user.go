@@ -21,7 +21,7 @@ func (v *turnView) appendUser(rows []doc.Row) []doc.Row {
 		if len(rows) == 0 {
 			gap = turnGap
 		}
-		rows = append(rows, doc.Row{ID: doc.RowID{Item: "\x00user", Index: len(rows)}, Gap: gap, Height: height, Content: content})
+		rows = append(rows, doc.Row{ID: doc.RowID{Item: userItem, Index: len(rows)}, Gap: gap, Height: height, Content: content})
 	}
 	part := bubble{message: message, first: true, join: "\n\n"}
 	for rest := strings.TrimRight(message.Text, "\r\n"); rest != ""; part.first = false {

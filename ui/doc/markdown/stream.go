@@ -76,3 +76,14 @@ func (s *Stream) parse(from checkpoint) (b *builder, references bool) {
 	b.document(grammar().Parse(text.NewReader(b.source), parser.WithContext(context)))
 	return b, len(context.References()) > 0
 }
+
+// Read is Update that takes the text as it is should the parser panic on it: a chat reopens at each
+// launch, so one such reply would otherwise lock the user out.
+func (s *Stream) Read(source string, growing bool) (blocks []*Block) {
+	defer func() {
+		if recover() != nil {
+			*s, blocks = Stream{}, []*Block{{Runs: []Run{{Text: source}}}}
+		}
+	}()
+	return s.Update(source, growing)
+}
