@@ -81,9 +81,8 @@ func interpret(opened api.ChannelForm, id string, typed map[string]string) (edit
 		if err != nil && (text != field.Value || field.Required) {
 			return e, err
 		}
-		// A new account is closed to strangers, whatever its channel's default is.
-		if e.adding && field.Key == "dmPolicy" && text == "" && slices.Contains(field.Choices, "pairing") {
-			e.values[field.Key] = "pairing"
+		if e.adding && field.Key == "dmPolicy" && text == "" && field.Default != "" {
+			e.values[field.Key] = field.Default
 		}
 		if text == field.Value || field.Kind == api.KindSecret && value == nil {
 			continue

@@ -19,7 +19,7 @@ func TestOnlyWhatTheUserChangedIsChanged(t *testing.T) {
 	save := func(account api.Sender, id string, typed map[string]string) error {
 		e, err := interpret(api.ChannelForm{Sender: account, Fields: []api.FormField{
 			{Key: "botToken", Kind: api.KindSecret, Required: true, Stored: account.AccountID != ""},
-			{Key: "dmPolicy", Kind: api.KindChoice, Choices: []string{"pairing", "open"}},
+			{Key: "dmPolicy", Kind: api.KindChoice, Default: "pairing"},
 			{Key: "timeout", Kind: api.KindNumber},
 		}}, id, typed)
 		if err != nil {

@@ -178,6 +178,10 @@ func (s *Service) Form(ctx context.Context, account api.Sender) (api.ChannelForm
 		default:
 			field.Value = asText(value)
 		}
+		// A new account is closed to strangers, whatever its channel's own setting is.
+		if key == "dmPolicy" && account.AccountID == "" && slices.Contains(field.Choices, "pairing") {
+			field.Value, field.Default = "", "pairing"
+		}
 		form.Fields = append(form.Fields, field)
 	}
 	slices.SortFunc(form.Fields, func(a, b api.FormField) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Key, b.Key)) })

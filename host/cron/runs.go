@@ -69,7 +69,7 @@ func (s *Service) Output(ctx context.Context, agentID string, run api.TaskRun) (
 	return readOutput(rows, run.Summary), err
 }
 
-var denial = regexp.MustCompile(`(?i)\b(exec|command|approval)\b.{0,80}\b(denied|unavailable|timed out)|requires? (interactive )?approval`)
+var denial = regexp.MustCompile(`(?i)\b(exec|command|approval)\b.{0,80}\b(denied|unavailable|timed out|is required)`)
 
 func readOutput(rows transcript.Rows, summary string) api.TaskOutput {
 	output, commands := api.TaskOutput{Text: summary}, map[string]string{}

@@ -109,7 +109,9 @@ func (s *Service) promote(doc config.Doc, known map[string]facts, leaving string
 		return cmp.Or(trueFirst(a.HasKey, b.HasKey), known[b.ID].Updated.Compare(known[a.ID].Updated))
 	})
 	setDefaultModel(doc, best.ID, best.Model)
-	setFallbacks(doc, best.Fallbacks)
+	if len(best.Fallbacks) > 0 {
+		setFallbacks(doc, best.Fallbacks)
+	}
 }
 
 // dropReferences removes the names of an account's models from everything that is about models:

@@ -103,6 +103,10 @@ func (s *Service) addStatus(ctx context.Context, agentID string, found map[strin
 	}
 	err := s.Runtime.Ask(ctx, "skills.status", skillCall{AgentID: agentID}, &status)
 	for _, known := range status.Skills {
+		// The Gateway is slow to notice that a folder has gone.
+		if _, err := os.Stat(known.BaseDir); err != nil && !s.Runtime.Config().Attached() {
+			continue
+		}
 		skill := cmp.Or(found[known.SkillKey], &api.SkillDetails{
 			Key: known.SkillKey, Name: known.Name, Description: known.Description, Emoji: known.Emoji, Always: known.Always, Path: known.BaseDir,
 			Source: map[bool]string{true: "bundled", false: "extra"}[known.Bundled], AgentID: agentID, Local: !s.Runtime.Status().Gateway.Remote,

@@ -22,7 +22,8 @@ type Form struct {
 	// Button submits, and is off while that is under way.
 	Button  *w.Pressable
 	secrets api.Secrets
-	first   *w.Field
+	// first gets the keyboard, and blamed has the last submission's error.
+	first, blamed *w.Field
 }
 
 // NewForm returns an empty form. secrets may be nil if it saves none.
@@ -139,7 +140,9 @@ func (e Edit[T]) Show(f *Form) *w.Dialog {
 
 // Submit runs save, showing progress meanwhile, and calls done if it succeeds.
 func Submit[T any](f *Form, progress string, save func(context.Context) (T, error), done func(T)) {
-	f.Button.Disable()
+	if f.Button.Disable(); f.blamed != nil {
+		f.blamed.SetNote("")
+	}
 	f.report(Busy(progress))
 	loop.Go(save, func(saved T, err error) {
 		f.Button.Enable()
@@ -152,7 +155,8 @@ func Submit[T any](f *Form, progress string, save func(context.Context) (T, erro
 		case failure.Code == api.CodeSecretStoreNeeded:
 			chooseSecretStore(f.secrets, func() { Submit(f, progress, save, done) })
 		case f.Fields[failure.Field] != nil && w.Showing(f.Fields[failure.Field]):
-			f.Fields[failure.Field].SetError(i18n.Error(err))
+			f.blamed = f.Fields[failure.Field]
+			f.blamed.SetError(i18n.Error(err))
 		default:
 			f.report(w.Problem(i18n.Error(err)))
 		}
