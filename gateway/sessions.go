@@ -19,6 +19,8 @@ type Session struct {
 	Cwd      string `json:"spawnedCwd"`
 	Pinned   bool   `json:"pinned"`
 	Archived bool   `json:"archived"`
+	// PermissionMode is "" for a session that follows the config.
+	PermissionMode string `json:"permissionMode"`
 
 	UpdatedAt         int64 `json:"updatedAt"`
 	LastInteractionAt int64 `json:"lastInteractionAt"`

@@ -90,6 +90,10 @@ type Conversations interface {
 	// ignored. A message that comes back to the draft delivers a failed turn with the reason.
 	Send(key, text string, files ...*model.Attachment) (<-chan *model.Turn, error)
 	Stop(key string)
+	// Rewind removes the user's message with an EntryID and all after it, and sends text with its files.
+	Rewind(ctx context.Context, key, entryID, text string) error
+	// Fork is Rewind in a copy of the chat, whose key it returns.
+	Fork(ctx context.Context, key, entryID, text string) (string, error)
 	// Running counts the turns that have not ended, in all chats.
 	Running() int
 	Answer(key, permissionID string, answer model.Answer)

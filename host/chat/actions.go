@@ -13,11 +13,12 @@ import (
 
 // patch changes the fields of a session that are set.
 type patch struct {
-	Key       string `json:"key"`
-	SessionID string `json:"expectedSessionId"`
-	Label     string `json:"label,omitempty"`
-	Pinned    *bool  `json:"pinned,omitempty"`
-	Archived  *bool  `json:"archived,omitempty"`
+	Key            string `json:"key"`
+	SessionID      string `json:"expectedSessionId,omitempty"`
+	Label          string `json:"label,omitempty"`
+	Pinned         *bool  `json:"pinned,omitempty"`
+	Archived       *bool  `json:"archived,omitempty"`
+	PermissionMode string `json:"permissionMode,omitempty"`
 }
 
 // patch changes a session that exists. The Gateway would otherwise create one.

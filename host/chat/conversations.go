@@ -111,7 +111,7 @@ func (cs *Conversations) changeEach(concerns func(*conversation) bool, fn func(*
 func (cs *Conversations) advance(c *conversation) {
 	c.dequeue()
 	active := c.timeline.Active() != nil
-	switch needed := c.key == cs.open || c.outgoing != nil || active; {
+	switch needed := c.key == cs.open || c.outgoing != nil || active || c.backlog.due(); {
 	case c.prompting != nil:
 	case !needed:
 		cs.release(c)

@@ -125,6 +125,7 @@ func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, e
 	now := time.Now()
 	if err != nil {
 		c.client, c.err = nil, api.AsError(explain(err))
+		c.backlog.paused, c.backlog.rushed = true, false
 		if c.timeline.Active() != nil {
 			cs.show(c, timeline.SetState(c.timeline, now, wire.Turn{State: wire.Interrupted}))
 		}

@@ -53,13 +53,14 @@ func encodeQueue(messages []api.Queued) string {
 	return string(encoded)
 }
 
-// dequeue makes the first message the outgoing one, if its time has come.
+// dequeue makes the first message the outgoing one, if its time has come. That is not before the
+// chat is loaded, which shows whether the message has already arrived.
 func (c *conversation) dequeue() {
 	b := &c.backlog
 	if len(b.messages) == 0 {
 		*b = backlog{}
 	}
-	if !b.due() || c.outgoing != nil || c.timeline.Active() != nil {
+	if !b.due() || c.outgoing != nil || c.client == nil || c.loading != nil || c.timeline.Active() != nil {
 		return
 	}
 	var files []*model.Attachment
@@ -146,12 +147,12 @@ func (cs *Conversations) MoveQueued(key, id string, places int) {
 func (cs *Conversations) SendQueuedNow(key, id string) {
 	cs.changeQueued(key, id, func(c *conversation, at int) {
 		c.backlog.move(at, 0)
-		c.backlog.rushed = true
+		c.backlog.rushed, c.err = true, nil
 		cs.stopReply(c)
 	})
 }
 
 // ResumeQueue implements api.Queues.
 func (cs *Conversations) ResumeQueue(key string) {
-	cs.change(key, func(c *conversation) { c.backlog.paused = false })
+	cs.change(key, func(c *conversation) { c.backlog.paused, c.err = false, nil })
 }

@@ -71,6 +71,9 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 		Answer:      func(id string, answer model.Answer) { host.Conversations.Answer(p.shown.Key, id, answer) },
 		FileActions: p.fileActions(),
 		Retry:       p.retry,
+		Edit:        p.editMessage,
+		Fork:        p.forkAt,
+		Redo:        p.redoReply,
 		LoadOlder:   func() { host.Conversations.LoadOlder(p.shown.Key) },
 	})
 	p.finder = newFinder(p.transcript, p.Press)

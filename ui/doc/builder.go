@@ -80,7 +80,7 @@ type Control struct {
 	OnTap func()
 	Link  string
 	Copy  func() string
-	// Hint is the address that OnTap would contact, shown like the target of a link.
+	// Hint is what OnTap would contact or do, shown like the target of a link.
 	Hint string
 	// Paint, if set, draws the control in its first rectangle.
 	Paint func(s *text.Surface, r text.Rect, state State)

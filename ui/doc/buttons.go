@@ -95,19 +95,25 @@ func endButton(label string, view fyne.Size) *Control {
 // CopyButton adds a square button that copies content and then shows a tick. With shy it
 // shows only while the pointer is over its section, or it has the focus.
 func (b *Builder) CopyButton(label string, r text.Rect, shy bool, content func() string) {
-	b.Control(Control{
-		Label: label, Rects: []text.Rect{r}, Radius: 8, Copy: content,
-		Paint: func(s *text.Surface, r text.Rect, state State) {
-			colors := theme.Colors()
-			switch {
-			case state.Copied:
-				s.Icon("check", 14, r, colors.OK)
-			case state.Hovered:
-				s.Box(r, text.Box{Fill: colors.Wash, Radius: 8})
-				s.Icon("copy", 14, r, colors.Text)
-			case !shy || state.Near || state.Focused:
-				s.Icon("copy", 14, r, colors.Muted)
-			}
-		},
-	})
+	b.Control(Control{Label: label, Rects: []text.Rect{r}, Radius: 8, Copy: content, Paint: paintIcon("copy", shy)})
+}
+
+// IconButton adds a square button that is shy, as a CopyButton can be.
+func (b *Builder) IconButton(icon theme.Icon, label string, r text.Rect, onTap func()) {
+	b.Control(Control{Label: label, Hint: label, Rects: []text.Rect{r}, Radius: 8, OnTap: onTap, Paint: paintIcon(icon, true)})
+}
+
+func paintIcon(icon theme.Icon, shy bool) func(*text.Surface, text.Rect, State) {
+	return func(s *text.Surface, r text.Rect, state State) {
+		colors := theme.Colors()
+		switch {
+		case state.Copied:
+			s.Icon("check", 14, r, colors.OK)
+		case state.Hovered:
+			s.Box(r, text.Box{Fill: colors.Wash, Radius: 8})
+			s.Icon(icon, 14, r, colors.Text)
+		case !shy || state.Near || state.Focused:
+			s.Icon(icon, 14, r, colors.Muted)
+		}
+	}
 }

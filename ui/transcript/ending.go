@@ -55,6 +55,9 @@ func (v *turnView) appendEnding(rows []doc.Row) []doc.Row {
 	}) {
 		f.copyable = turn
 	}
+	if _, failed := state.(failure); v.last && v.revisable() && !failed && !scheduled {
+		f.redoable = v
+	}
 	if f != (footer{}) {
 		row := replyRow("\x00footer", f)
 		row.Gap = 4
@@ -138,6 +141,7 @@ func (f failure) Build(b *doc.Builder) {
 type footer struct {
 	duration string
 	copyable *model.Turn
+	redoable *turnView
 }
 
 func (footer) LineHeight() float32 { return toolLine }
@@ -151,6 +155,10 @@ func (f footer) Build(b *doc.Builder) {
 	}
 	if f.copyable != nil {
 		b.CopyButton(i18n.T("transcript.copy"), text.Rect{X: x, W: toolLine, H: toolLine}, true, func() string { return prose(f.copyable) })
+		x += toolLine
+	}
+	if v := f.redoable; v != nil {
+		b.IconButton("rotate-ccw", i18n.T("revise.redo"), text.Rect{X: x, W: toolLine, H: toolLine}, func() { v.t.callbacks.Redo(v.turn.User) })
 	}
 	b.Y = toolLine
 }

@@ -14,7 +14,7 @@ import (
 	"clawx/ui/text"
 )
 
-// Callbacks are the user's actions. All but ShowMenu must be set.
+// Callbacks are the user's actions. All but ShowMenu, Edit, Fork and Redo must be set.
 type Callbacks struct {
 	doc.Callbacks
 	FileActions
@@ -22,6 +22,9 @@ type Callbacks struct {
 	Answer func(permissionID string, answer model.Answer)
 	// Retry gets the last turn, which failed or was interrupted, to send its message again.
 	Retry func(*model.Turn)
+	// Edit and Fork get a message to send again in other words, and Redo the last, to be answered anew.
+	// Set all three or none.
+	Edit, Fork, Redo func(*model.UserMessage)
 	// LoadOlder asks for the messages before the first.
 	LoadOlder func()
 }

@@ -8,6 +8,7 @@ import (
 
 	"clawx/acp/model"
 	"clawx/ui/doc"
+	"clawx/ui/i18n"
 	"clawx/ui/text"
 	"clawx/ui/theme"
 )
@@ -23,7 +24,7 @@ func (v *turnView) appendUser(rows []doc.Row) []doc.Row {
 		}
 		rows = append(rows, doc.Row{ID: doc.RowID{Item: userItem, Index: len(rows)}, Gap: gap, Height: height, Content: content})
 	}
-	part := bubble{message: message, first: true, join: "\n\n"}
+	part := bubble{t: v.t, message: message, revisable: v.revisable(), first: true, join: "\n\n"}
 	for rest := strings.TrimRight(message.Text, "\r\n"); rest != ""; part.first = false {
 		var cut string
 		part.text, cut, rest = doc.CutRow(rest, 4<<10)
@@ -44,6 +45,8 @@ func (v *turnView) appendUser(rows []doc.Row) []doc.Row {
 
 // bubble is a user's message, or a part of a long one.
 type bubble struct {
+	t           *Transcript
+	revisable   bool
 	message     *model.UserMessage
 	text, join  string
 	first, last bool
@@ -68,4 +71,15 @@ func (u bubble) Build(b *doc.Builder) {
 	if b.Y += p.Size().Height; u.last {
 		b.Y += paddingY
 	}
+	if u.last && u.revisable {
+		r := text.Rect{X: x - 2*toolLine - 6, Y: b.Y - toolLine - 9, W: toolLine, H: toolLine}
+		b.IconButton("git-branch", i18n.T("revise.fork"), r, func() { u.t.callbacks.Fork(u.message) })
+		r.X += toolLine
+		b.IconButton("pencil", i18n.T("revise.edit"), r, func() { u.t.callbacks.Edit(u.message) })
+	}
+}
+
+// revisable reports whether the turn has ended, and began with a message that the Gateway has stored.
+func (v *turnView) revisable() bool {
+	return v.t.callbacks.Edit != nil && v.turn.User != nil && v.turn.User.EntryID != "" && !v.turn.State.Active()
 }
