@@ -134,7 +134,8 @@ func (t *tray) show() {
 
 func (t *tray) build(c *chip) fyne.CanvasObject {
 	colors, name := theme.Colors(), api.SafeName(filepath.Base(c.path))
-	face, note, ink := preview.FileIcon(name, 22), "", colors.Muted
+	face, ink := preview.FileIcon(name, 22), colors.Muted
+	var note string
 	row, words := w.Row(10).Inset(0, 6, 0, 14).Fix(0, chipSide).Limit(420), w.Column(1, w.Text(name, w.Medium(13, colors.Text)))
 	var action fyne.CanvasObject
 	switch {
