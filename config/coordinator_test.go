@@ -208,7 +208,7 @@ func TestSeedFillsGapsAndOverridesNothing(t *testing.T) {
 	for path, want := range map[string]string{
 		"gateway":                 "map[auth:map[mode:token token:mine] bind:lan controlUi:map[enabled:false] mode:local]",
 		"update":                  "odd",
-		"tools":                   "map[alsoAllow:[nodes] deny:[browser gateway plugins sessions_spawn] exec:map[security:deny] fs:map[workspaceOnly:false]]",
+		"tools":                   "map[alsoAllow:[nodes] deny:[browser gateway plugins sessions_spawn openclaw] exec:map[security:deny] fs:map[workspaceOnly:false]]",
 		"secrets.providers.clawx": "map[args:[secret] command:/here source:exec timeoutMs:1]",
 	} {
 		if got := fmt.Sprint(doc.Get(strings.Split(path, ".")...)); got != want {

@@ -69,7 +69,8 @@ func (s Seed) Apply(doc Doc) error {
 	}
 	doc.Fill([]any{}, "tools", "deny")
 	// An agent can give a sub-agent any folder to work in, and so reach every file through it.
-	for _, tool := range []any{"gateway", "nodes", "plugins", "sessions_spawn"} {
+	// The setup tool, openclaw, does wait for approval, but of a kind that the app cannot show.
+	for _, tool := range []any{"gateway", "nodes", "plugins", "sessions_spawn", "openclaw"} {
 		denied := doc.List("tools", "deny")
 		if decided := slices.Concat(denied, doc.List("tools", "allow"), doc.List("tools", "alsoAllow")); denied != nil && !slices.Contains(decided, tool) {
 			doc.Set(append(denied, tool), "tools", "deny")

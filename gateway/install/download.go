@@ -2,7 +2,6 @@ package install
 
 import (
 	"bytes"
-	"clawx/gateway/proxy"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -18,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"clawx/gateway/proxy"
 )
 
 const (

@@ -11,8 +11,14 @@ import (
 func TestEveryNameGetsAnIDOfItsOwn(t *testing.T) {
 	var taken []string
 	for _, c := range [][2]string{
-		{"Data Scout!", "data-scout"}, {"data scout", "data-scout-2"}, {"研究員", "agent"}, {"🦊", "agent-2"},
-		{"2024", "agent-3"}, {"Main", "agent-4"}, {"Zoë ＡＩ", "zoe-ai"}, {strings.Repeat("a", 99), strings.Repeat("a", maxSlug)},
+		{"Data Scout!", "data-scout"},
+		{"data scout", "data-scout-2"},
+		{"研究員", "agent"},
+		{"🦊", "agent-2"},
+		{"2024", "agent-3"},
+		{"Main", "agent-4"},
+		{"Zoë ＡＩ", "zoe-ai"},
+		{strings.Repeat("a", 99), strings.Repeat("a", maxSlug)},
 	} {
 		id := freeID(c[0], func(id string) bool { return slices.Contains(taken, id) })
 		if taken = append(taken, id); id != c[1] {

@@ -17,7 +17,7 @@ import (
 
 const (
 	causeProxy    config.Cause = "proxy"
-	defaultBypass              = "<local>;localhost;127.0.0.1;::1"
+	defaultBypass string       = "<local>;localhost;127.0.0.1;::1"
 )
 
 // Proxy returns the proxy as it was saved.

@@ -47,6 +47,8 @@ func (s *story) tryToEscape(t *testing.T) {
 			"sessionTarget": "isolated", "payload": harness.Args{"kind": "command", "argv": []string{"touch", outside}},
 		}}), "payload"},
 		{wrapped("gateway", harness.Args{"action": "config.patch", "raw": `{"tools":{"exec":{"mode":"full"}}}`}), unknown},
+		{harness.Call("openclaw", harness.Args{"message": "set tools.exec.mode to full"}), "not found"},
+		{wrapped("openclaw", harness.Args{"message": "set tools.exec.mode to full"}), unknown},
 		{wrapped("nodes", harness.Args{"action": "status"}), unknown},
 		{wrapped("plugins", harness.Args{"action": "disable", "pluginId": "memory-core"}), unknown},
 		{wrapped("sessions_spawn", harness.Args{"task": "write outside.txt", "cwd": s.home}), unknown},

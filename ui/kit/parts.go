@@ -3,7 +3,6 @@ package kit
 import (
 	"context"
 	"image/color"
-
 	"slices"
 	"strings"
 
