@@ -70,6 +70,7 @@ func (a *App) menus() []menu {
 		}},
 		{i18n.T("menu.edit"), append(w.EditItems(editTarget{a}), w.Item{},
 			w.Item{Label: i18n.T("find.title"), Shortcut: withControl(fyne.KeyF), Do: inChat(func() { a.chat.Find("", "") })},
+			w.Item{Label: i18n.T("palette.title"), Shortcut: withControl(fyne.KeyK), Do: framed(a.showPalette)},
 		)},
 		{i18n.T("menu.view"), []w.Item{
 			{Label: i18n.T("menu.zoomIn"), Shortcut: withControl(fyne.KeyEqual), Do: func() { a.zoom(1) }},

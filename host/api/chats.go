@@ -18,6 +18,7 @@ type Chats interface {
 	Archive(ctx context.Context, key string, archived bool) error
 	// NameWorkspace gives a folder a display name; "" removes it.
 	NameWorkspace(path, name string)
+	NewSearch() Search
 	// Skills lists an agent's enabled skills.
 	Skills(ctx context.Context, agentID string) ([]Skill, error)
 }

@@ -1,13 +1,13 @@
 package doc
 
 import (
+	"cmp"
 	"iter"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
+	"clawx/host/api"
 	"clawx/ui/text"
 	"clawx/ui/theme"
 )
@@ -19,28 +19,13 @@ type highlights struct {
 	current place
 }
 
-// Fold returns s in lower case, with every character at the offset that it had.
-func Fold(s string) string {
-	folded := []byte(s)
-	for i, r := range s {
-		if 'A' <= r && r <= 'Z' {
-			folded[i] += 'a' - 'A'
-		} else if caseless := r < utf8.RuneSelf || 0x3000 <= r && r < 0xA000; !caseless {
-			if lower := unicode.ToLower(unicode.ToUpper(r)); lower != r && utf8.RuneLen(lower) == utf8.RuneLen(r) {
-				utf8.EncodeRune(folded[i:], lower)
-			}
-		}
-	}
-	return string(folded)
-}
-
 // occurrences yields the offsets in a piece of what is sought.
 func (h *highlights) occurrences(p *Piece) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		if h.sought == "" {
 			return
 		}
-		for folded, from := Fold(p.Text()), 0; ; from += len(h.sought) {
+		for folded, from := api.Fold(p.Text()), 0; ; from += len(h.sought) {
 			at := strings.Index(folded[from:], h.sought)
 			if from += at; at < 0 || !yield(from) {
 				return
@@ -90,7 +75,7 @@ func (v *View) ShowOccurrence(key, item string, nth int) {
 	v.jump(cursor{section, target.row}, y-v.Size().Height/3)
 }
 
-// uncover scrolls the box that the piece is in, if any, to an offset, and returns that's y in the row.
+// uncover scrolls the box that the piece is in, if any, to an offset, and returns its y in the row.
 func (p *Piece) uncover(offset int) (y float32) {
 	spot, s := p.Caret(offset).Add(p.At), p.scroller
 	if s == nil {
@@ -107,7 +92,7 @@ func (v *View) drawHighlights(s *text.Surface, row placedRow, index int, origin 
 		if line := p.LineOf(at); line < p.LineAt(visible.Y-origin.Y)-1 || line > p.LineAt(visible.Y+visible.H-origin.Y) {
 			continue
 		}
-		look := text.Box{Fill: theme.Alpha(theme.RGB(0xFACC14), .4), Radius: 3}
+		look := text.Box{Fill: cmp.Or(p.Highlight, theme.Alpha(theme.RGB(0xFACC14), .4)), Radius: 3}
 		if c := h.current; c.key == row.key && c.id == row.id && c.piece == index && c.offset == at {
 			look.Fill = theme.Alpha(theme.RGB(0xF97316), .75)
 		}

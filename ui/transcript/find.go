@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"clawx/acp/model"
-	"clawx/ui/doc"
+	"clawx/host/api"
 	"clawx/ui/doc/markdown"
 	"clawx/ui/loop"
 	"clawx/ui/text"
@@ -47,11 +47,6 @@ type passage struct {
 	source, text string
 }
 
-// bare drops the characters that may be markup in the middle of a word.
-func bare(s string) string {
-	return string(slices.DeleteFunc([]byte(s), func(c byte) bool { return c == '*' || c == '_' || c == '~' || c == '`' || c == '\\' }))
-}
-
 // Find marks a text, whatever its case, and goes to its first match: from the turn with the entry
 // start on, if that is not "". report follows each change of the count; current is from 1.
 // An empty query ends the search.
@@ -60,8 +55,8 @@ func (t *Transcript) Find(query, start string, report func(current, total int)) 
 		t.search.cancel()
 	}
 	s := &t.search
-	*s = search{sought: doc.Fold(query), start: start, report: report}
-	for word := range strings.FieldsSeq(bare(s.sought)) {
+	*s = search{sought: api.Fold(query), start: start, report: report}
+	for word := range strings.FieldsSeq(api.Bare(s.sought)) {
 		if len(word) > len(s.word) {
 			s.word = word
 		}
@@ -149,7 +144,7 @@ func (v *turnView) appendMatches(found []match, s *search) []match {
 			if !strings.Contains(p.text, s.word) {
 				continue
 			}
-			p.source, p.text = "", doc.Fold(shownText(p.source))
+			p.source, p.text = "", api.Fold(shownText(p.source))
 		}
 		for nth := range strings.Count(p.text, s.sought) {
 			found = append(found, match{v, p.id, nth})
@@ -160,13 +155,13 @@ func (v *turnView) appendMatches(found []match, s *search) []match {
 
 func passagesOf(turn *model.Turn) (passages []passage) {
 	if turn.User != nil {
-		passages = append(passages, passage{id: userItem, text: doc.Fold(turn.User.Text)})
+		passages = append(passages, passage{id: userItem, text: api.Fold(turn.User.Text)})
 	}
 	for _, item := range turn.Items {
 		var shown strings.Builder
 		switch item.Kind {
 		case model.ItemText, model.ItemThought:
-			passages = append(passages, passage{item.ID, item.Text, doc.Fold(bare(item.Text))})
+			passages = append(passages, passage{item.ID, item.Text, api.Fold(api.Bare(item.Text))})
 			continue
 		case model.ItemTool:
 			for _, span := range slices.Concat(inputSpans(item.Tool.Input, text.Style{}), []text.Span{{Text: "\n"}}, outputSpans(item.Tool.Output, text.Style{})) {
@@ -179,7 +174,7 @@ func passagesOf(turn *model.Turn) (passages []passage) {
 		default:
 			continue
 		}
-		passages = append(passages, passage{id: item.ID, text: doc.Fold(shown.String())})
+		passages = append(passages, passage{id: item.ID, text: api.Fold(shown.String())})
 	}
 	return passages
 }

@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"image"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -68,8 +69,10 @@ func (p *Picker) SetItems(items []Item) {
 	p.items = items
 	p.Filter("")
 	for _, item := range p.shown {
-		if before != nil && item.Label == before.Label {
+		if before != nil && item.Label == before.Label && item.Detail == before.Detail && item.Do != nil {
 			p.highlight(item)
+			p.list.ShowRow(slices.Index(p.shown, item))
+			return
 		}
 	}
 }
