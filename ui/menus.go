@@ -64,6 +64,8 @@ func (a *App) menus() []menu {
 	return []menu{
 		{i18n.T("menu.file"), []w.Item{
 			{Label: i18n.T("menu.newChat"), Shortcut: withControl(fyne.KeyN), Do: framed(a.newChat)},
+			{Label: i18n.T("export.markdown"), Do: inChat(func() { a.chat.ExportMarkdown() })},
+			{Label: i18n.T("export.html"), Do: inChat(func() { a.chat.ExportHTML() })},
 			{},
 			{Label: i18n.T("menu.closeWindow"), Shortcut: withControl(fyne.KeyW), Do: a.closeWindow},
 			{Label: i18n.T("menu.quit"), Shortcut: withControl(fyne.KeyQ), Do: a.quit},

@@ -37,8 +37,10 @@ type App struct {
 	Command local.Client
 	Desktop *Desktop
 	Shell   *Shell
-	window  fyne.Window
-	stop    func()
+	// Saved is the folder that exports go to.
+	Saved  string
+	window fyne.Window
+	stop   func()
 }
 
 // NewProfile returns the folder of a new profile with an offline config, into which the documents
@@ -83,6 +85,8 @@ func Start(t testing.TB, home string) *App {
 	}
 	a := &App{T: t, Host: services.Host, Command: local.Client{Home: home}, Desktop: &Desktop{Desktop: services.Desktop}, Shell: &Shell{}}
 	a.Host.Desktop, a.Host.Providers = a.Desktop, undiscovering{services.Providers}
+	a.Saved = t.TempDir()
+	a.Host.Files = saving{a.Host.Files, a.Saved}
 	a.window = test.NewApp().NewWindow("ClawX")
 	front := ui.New(ui.Options{Host: a.Host, Window: a.window, Shell: a.Shell, Version: "test", FontCache: filepath.Join(home, "cache")})
 	services.Start(instance)

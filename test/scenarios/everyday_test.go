@@ -65,6 +65,7 @@ func TestEverydayUse(t *testing.T) {
 	step(t, user.App, "finding", user.finding)
 	step(t, user.App, "edit, retry and fork", func(t *testing.T) { user.revising(t, gateway) })
 	step(t, user.App, "the palette", user.palette)
+	step(t, user.App, "exporting", user.exporting)
 	step(t, user.App, "settings", user.settings)
 }
 

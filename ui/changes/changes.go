@@ -28,7 +28,8 @@ func New() *Tab {
 	t := &Tab{view: &view{}}
 	t.view.Reading, t.view.Column, t.view.Margin = true, 4000, 12
 	t.view.Init(t.view, doc.Callbacks{})
-	t.list = w.Column(0, w.Column(0, w.Wrapped(i18n.T("changes.note"), w.Sans(11, c.Muted))).Inset(10, 14, 2, 14), w.Grow(t.view))
+	copyAll := w.IconButton("copy", i18n.T("export.copyDiffs"), 28, func() { w.Copy(t.unified()) })
+	t.list = w.Column(0, w.Row(8, w.Grow(w.Wrapped(i18n.T("changes.note"), w.Sans(11, c.Muted))), copyAll).Inset(10, 14, 2, 14), w.Grow(t.view))
 	t.empty = w.Column(8, w.Icon("file-diff", 40, theme.Alpha(c.Muted, .6)),
 		w.Wrapped(i18n.T("changes.empty"), w.Medium(16, c.Text)).Centered(),
 		w.Wrapped(i18n.T("changes.emptySentence"), w.Sans(13, c.Muted)).Centered()).Across(w.Center).Along(w.Center).Pad(24, 24)

@@ -115,6 +115,10 @@ func (h header) Build(b *doc.Builder) {
 	facts[0].Text = i18n.T("changes.turn", h.turn) + "  ·  " + facts[0].Text
 	right := text.Layout(facts, text.Options{})
 	factsX := b.Right - 12 - right.Size().Width
+	if len(change.Diff) > 0 {
+		factsX -= 26
+		b.CopyButton(i18n.T("export.copyDiff"), text.Rect{X: b.Right - 32, Y: 6, W: 26, H: 26}, false, func() string { return unified(change) })
+	}
 	b.Label(right, factsX, headerHeight/2)
 	name := text.Plain(change.Path, text.Style{Family: text.Mono, Size: 12, Color: colors.Text},
 		text.Options{Width: max(1, factsX-b.Left-24), MaxLines: 1, LeftToRight: true})

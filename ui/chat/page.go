@@ -77,7 +77,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 		LoadOlder:   func() { host.Conversations.LoadOlder(p.shown.Key) },
 	})
 	p.finder = newFinder(p.transcript, p.Press)
-	p.header = newHeader(p.transcript.ScrollToTurn, func() { p.panel.Toggle() })
+	p.header = newHeader(p.transcript.ScrollToTurn, p.showExports, func() { p.panel.Toggle() })
 	p.greeting = w.Centered(w.Wrapped(i18n.T("chat.greeting"), w.Serif(48, theme.Alpha(c.Text, .8))).Centered()).Inset(0, 24, 40, 24)
 	p.loading = w.Centered(w.Row(8, w.Spinner(16, c.Muted), w.Shrink(p.loadingNote)))
 	p.banner = newBanner(p)

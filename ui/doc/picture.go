@@ -138,7 +138,7 @@ func (b *Builder) picture(p *picture, r text.Rect) {
 func buildImage(b *Builder, r *blockRow) {
 	address, v := r.block.Text, b.view
 	chip := Chip{Icon: "image", Name: cmp.Or(r.block.Plain(), i18n.T("doc.image"))}
-	if !isWeb(address) {
+	if !IsWeb(address) {
 		chip.Note, _, _ = strings.Cut(address, ",") // without the content of a data: address
 		b.Chip(chip)
 		return

@@ -116,7 +116,7 @@ func layOutRuns(runs []markdown.Run, base text.Style, options text.Options) (in 
 			style.Weight = max(text.Semibold, base.Weight+1)
 		}
 		style.Italic, style.Strike = run.Format&markdown.Emphasis != 0, run.Format&markdown.Struck != 0
-		if isWeb(run.Link) {
+		if IsWeb(run.Link) {
 			style.Color, style.Underline = colors.Busy, true
 			if n := len(in.links); n > 0 && in.links[n-1].end == offset && in.links[n-1].url == run.Link {
 				in.links[n-1].end += len(run.Text)
@@ -150,8 +150,8 @@ func (in inline) add(b *Builder, at fyne.Position) *Piece {
 	return piece
 }
 
-// isWeb reports whether an address is one that a browser should get.
-func isWeb(address string) bool {
+// IsWeb reports whether an address is one that a browser should get.
+func IsWeb(address string) bool {
 	if address == "" {
 		return false
 	}
@@ -178,6 +178,14 @@ func typeset(source string, style text.Style, display bool) []tex.Piece {
 		formulas.Put(key, pieces, len(source))
 	}
 	return pieces
+}
+
+// Drawings returns a formula as it stands in body text, or nil if it is not supported.
+func Drawings(source string, display bool) (drawings []*text.Drawing) {
+	for _, piece := range typeset(source, text.Style{Size: 14}, display) {
+		drawings = append(drawings, piece.Drawing)
+	}
+	return drawings
 }
 
 // appendFormula appends a formula that is given with its delimiters, or its source if need be.

@@ -108,6 +108,14 @@ func resolve(ctx context.Context, files api.Files, session api.FileSession, file
 	return fileState{known: true}
 }
 
+// PNG returns a linked file as a picture, or nil if it is none or is unavailable. It is for any goroutine.
+func PNG(ctx context.Context, files api.Files, session api.FileSession, file *model.Attachment) (encoded []byte) {
+	if state := resolve(ctx, files, session, file, false); state.available && state.info.Format == api.FormatImage {
+		encoded, _ = files.PNG(ctx, state.ref)
+	}
+	return encoded
+}
+
 func inlineRef(file *model.Attachment) api.FileRef {
 	return api.FileRef{Source: api.FromData, Reference: string(file.Data), Name: file.Name, MimeType: file.MimeType}
 }
