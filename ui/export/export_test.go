@@ -30,7 +30,7 @@ func chatOf(text, reply string) *Chat {
 func TestAllTextInAPageStaysText(t *testing.T) {
 	reply := strings.ReplaceAll("@\n\n# @\n\n```@\n@\n```\n\n| a |\n|--:|\n| @ |\n\n> 3. - `@`\n\n$$\\text{@}$$\n\n$\\frac12$ "+
 		"[a](javascript:alert(1)) [b](https://example.test/\"onclick=\"x) \n\n![c](https://example.test/c.png)", "@", markup)
-	page := chatOf(markup, reply).HTML(Sources{Formula: doc.Drawings, Picture: func(*model.Attachment) []byte { return []byte("GIF89a") }})
+	page := chatOf(markup, reply).HTML(Sources{Formula: doc.Drawings, Picture: func(*model.Attachment) []byte { return []byte("GIF89a\x01\x00\x01\x00\x00\x00\x00") }})
 	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
 		t.Fatal(err)

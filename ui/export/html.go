@@ -1,12 +1,13 @@
 package export
 
 import (
+	"bytes"
 	_ "embed" // for the style sheet
 	"encoding/base64"
 	"fmt"
 	"html"
+	"image"
 	"image/color"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -131,8 +132,8 @@ func (p *page) file(file *model.Attachment) {
 	if data == nil {
 		data = p.Picture(file)
 	}
-	if kind := http.DetectContentType(data); slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind) {
-		p.put(`<img alt="%s" src="data:%s;base64,%s">`, name, kind, base64.StdEncoding.EncodeToString(data))
+	if _, kind, err := image.DecodeConfig(bytes.NewReader(data)); err == nil && slices.Contains([]string{"png", "jpeg", "gif", "webp"}, kind) {
+		p.put(`<img alt="%s" src="data:image/%s;base64,%s">`, name, kind, base64.StdEncoding.EncodeToString(data))
 	} else {
 		p.put(`<div class="file">%s</div>`, name)
 	}

@@ -41,6 +41,12 @@ func (v *turnView) appendEnding(rows []doc.Row) []doc.Row {
 	if state != nil {
 		rows = append(rows, replyRow("\x00state", state))
 	}
+	_, failed := state.(failure) // its card has a Retry of its own
+	return v.appendFooter(rows, scheduled, !failed && !scheduled)
+}
+
+func (v *turnView) appendFooter(rows []doc.Row, scheduled, mayRedo bool) []doc.Row {
+	turn := v.turn
 	var f footer
 	if v.ticking() {
 		f.duration = i18n.T("transcript.elapsed", v.seconds)
@@ -55,7 +61,7 @@ func (v *turnView) appendEnding(rows []doc.Row) []doc.Row {
 	}) {
 		f.copyable = turn
 	}
-	if _, failed := state.(failure); v.last && v.revisable() && !failed && !scheduled {
+	if mayRedo && v.last && v.revisable() {
 		f.redoable = v
 	}
 	if f != (footer{}) {
