@@ -2,6 +2,8 @@ package config
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"clawx/gateway"
 )
@@ -14,15 +16,25 @@ func (c *Coordinator) Delegate(ctx context.Context, cause Cause, call func(conte
 		case conn == nil:
 			return ErrDetached
 		case attached:
-			err = call(ctx, conn)
+			err = whenFree(ctx, conn, call)
 		default:
-			err = c.recording(ctx, cause, func(ctx context.Context) error { return call(ctx, conn) })
+			err = c.recording(ctx, cause, func(ctx context.Context) error { return whenFree(ctx, conn, call) })
 		}
 		if conn, attached := c.options.Link(); err == nil && conn != nil {
 			return c.confirm(ctx, conn, attached, false)
 		}
 		return err
 	})
+}
+
+// whenFree repeats a call that the Gateway refuses because it is still reloading after the last change.
+func whenFree(ctx context.Context, conn gateway.Caller, call func(context.Context, gateway.Caller) error) error {
+	for {
+		err := call(ctx, conn)
+		if refusal, ok := errors.AsType[*gateway.Error](err); !ok || !strings.Contains(refusal.Message, "operation is already running") || pause(ctx) != nil {
+			return err
+		}
+	}
 }
 
 // Lend lets another program change the file, which no Gateway may be running on. It returns the

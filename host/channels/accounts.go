@@ -61,6 +61,9 @@ func accounts(doc config.Doc, channel string) (all []api.ChannelAccount) {
 				}
 			}
 		}
+		if agents := doc.AgentIDs(); len(agents) == 1 { // who needs no binding
+			account.AgentID = agents[0]
+		}
 		all = append(all, account)
 	}
 	return all

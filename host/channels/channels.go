@@ -58,7 +58,8 @@ func New(rt *runtime.Service, publish func(api.Event)) *Service {
 // listing is a channel in the catalog.
 type listing struct {
 	id, name, docs string
-	// spec is "" for a channel that OpenClaw brings along.
+	// spec has a version only where the catalog pins one, since not every plugin has a release for
+	// each OpenClaw, which then picks one that fits. It is "" for a channel that OpenClaw brings along.
 	plugin, spec string
 	// setup names the fields that OpenClaw's own set-up asks for.
 	setup []string
@@ -72,8 +73,7 @@ func (s *Service) catalog() []listing {
 	}
 	var file struct {
 		Entries []struct {
-			Name, Version string
-			OpenClaw      struct {
+			OpenClaw struct {
 				Plugin  struct{ ID string }
 				Install struct{ NpmSpec string }
 				Channel struct {
@@ -88,9 +88,6 @@ func (s *Service) catalog() []listing {
 	for _, entry := range file.Entries {
 		c := entry.OpenClaw.Channel
 		l := listing{id: c.ID, name: c.Label, docs: c.DocsPath, plugin: cmp.Or(entry.OpenClaw.Plugin.ID, c.ID), spec: entry.OpenClaw.Install.NpmSpec}
-		if entry.Version != "" {
-			l.spec = entry.Name + "@" + entry.Version
-		}
 		for _, field := range c.Setup.Fields {
 			l.setup = append(l.setup, field.Key)
 		}

@@ -13,11 +13,13 @@ import (
 // Settings is the page of the app's own choices, its Gateway and the history of the config.
 type Settings struct {
 	*kit.Page
-	host      api.Host
-	choices   *kit.Data[choices]
-	developer *developerSection
-	gateway   *gatewaySection
-	history   *historySection
+	host    api.Host
+	choices *kit.Data[choices]
+	// drawn is set once the choices have pushed the sections down. seeking waits for that.
+	drawn, seeking bool
+	developer      *developerSection
+	gateway        *gatewaySection
+	history        *historySection
 }
 
 // NewSettings returns the page. setPrefs changes the preferences and applies them to the window.
@@ -44,6 +46,7 @@ func (s *Settings) Handle(event api.Event) {
 
 // ShowGateway scrolls to the Gateway's section.
 func (s *Settings) ShowGateway() {
+	s.seeking = !s.drawn
 	w.Reveal(s.history)
 	w.Reveal(s.gateway)
 }

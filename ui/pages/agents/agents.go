@@ -34,7 +34,7 @@ func channels(agent api.AgentDetails) string {
 	if len(agent.Channels) == 0 {
 		return i18n.T("agents.noChannels")
 	}
-	return strings.Join(agent.Channels, ", ")
+	return i18n.T("agents.channels", strings.Join(agent.Channels, ", "))
 }
 
 func (p page) row(agent api.AgentDetails, deletable bool) fyne.CanvasObject {
@@ -93,7 +93,7 @@ func (p page) edit(agent api.AgentDetails, accounts []api.Account) {
 			w.SetVisible(modelField, id != "")
 		}
 	})
-	f.Set(nameField, kit.Pair(provider, modelField), kit.Note("ID: "+agent.ID), kit.Note(i18n.T("agents.channels", channels(agent))))
+	f.Set(nameField, kit.Pair(provider, modelField), kit.Note("ID: "+agent.ID), kit.Note(channels(agent)))
 	kit.Edit[api.AgentForm]{
 		Title: i18n.T("agents.edit"),
 		Values: func() api.AgentForm {
@@ -111,7 +111,7 @@ func (p page) edit(agent api.AgentDetails, accounts []api.Account) {
 func (p page) delete(agent api.AgentDetails) {
 	losses := []string{i18n.T("agents.deleteMessage", agent.Name)}
 	if len(agent.Channels) > 0 {
-		losses = append(losses, i18n.T("agents.deleteBindings", channels(agent)))
+		losses = append(losses, i18n.T("agents.deleteBindings", strings.Join(agent.Channels, ", ")))
 	}
 	if agent.OwnWorkspace != "" {
 		losses = append(losses, i18n.T("agents.deleteWorkspace", agent.OwnWorkspace))

@@ -175,7 +175,11 @@ func (p *page) agentPicker(account api.ChannelAccount) (button *w.Pressable) {
 	name := func(id string) string { return cmp.Or(p.Chats.List().AgentName(id), i18n.T("channels.noAgent")) }
 	button = w.SmallButton(name(account.AgentID), "bot", w.Outlined, func() {
 		var items []w.Item
-		for _, agent := range append(slices.Clone(p.Chats.List().Agents), api.Agent{}) {
+		agents := slices.Clone(p.Chats.List().Agents)
+		if len(agents) > 1 {
+			agents = append(agents, api.Agent{})
+		}
+		for _, agent := range agents {
 			items = append(items, w.Item{Label: name(agent.ID), Checked: agent.ID == account.AgentID, Do: func() {
 				w.TryAndTell(i18n.T("common.saved"), func(ctx context.Context) error { return p.Channels.Bind(ctx, account.Sender, agent.ID) })
 			}})
