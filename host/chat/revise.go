@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"slices"
+	"time"
 
 	"clawx/acp/model"
 	"clawx/gateway"
@@ -32,6 +33,18 @@ func (cs *Conversations) revise(key, entryID, text string) (r revision, err erro
 	return r, err
 }
 
+// settled returns a session once its run is over, or after a while. The Gateway refuses to cut
+// a transcript during a run, and a run can outlast its reply by a moment.
+func (cs *Conversations) settled(ctx context.Context, key string) (*gateway.Session, error) {
+	const pause, patience = 100 * time.Millisecond, 5 * time.Second
+	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
+		session, err := gateway.DescribeSession(ctx, cs.Runtime, key)
+		if err != nil || session == nil || !session.Active() || time.Now().After(deadline) {
+			return session, err
+		}
+	}
+}
+
 // resend replays a chat and then sends the message. Should the chat have become busy, it is queued.
 func (cs *Conversations) resend(key string, r revision) error {
 	cs.onReplaced(key)
@@ -45,6 +58,9 @@ func (cs *Conversations) resend(key string, r revision) error {
 // Rewind implements api.Conversations.
 func (cs *Conversations) Rewind(ctx context.Context, key, entryID, text string) error {
 	r, err := cs.revise(key, entryID, text)
+	if err == nil {
+		_, err = cs.settled(ctx, key)
+	}
 	if err == nil {
 		err = cs.Runtime.Call(ctx, "sessions.rewind", r, nil)
 	}
@@ -60,7 +76,7 @@ func (cs *Conversations) Fork(ctx context.Context, key, entryID, text string) (s
 	if err != nil {
 		return "", err
 	}
-	parent, err := gateway.DescribeSession(ctx, cs.Runtime, key)
+	parent, err := cs.settled(ctx, key)
 	var fork struct {
 		Key string `json:"sessionKey"`
 	}

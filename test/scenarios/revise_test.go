@@ -29,7 +29,7 @@ func (u everyday) revising(t *testing.T, server *harness.Gateway) {
 	u.Screenshot("revise-dialog")
 	u.Fill("Text", " ")
 	u.Click("Resend")
-	u.See("<Text:  >", "[Resend]")
+	u.See("The message is empty")
 	u.Fill("Text", "Name a bird")
 	u.Click("Resend")
 	u.See("Name a bird", "A dodo.")
