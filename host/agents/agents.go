@@ -67,8 +67,11 @@ func (s *Service) workspaceFor(id string) string {
 // ownWorkspace returns an agent's workspace if the app made it and no other agent works there.
 func (s *Service) ownWorkspace(doc config.Doc, id string) string {
 	folder := s.workspaceFor(id)
-	for _, other := range doc.AgentIDs() {
-		if (doc.AgentWorkspace(other) == folder) != (other == id) {
+	if doc.String("agents", "entries", id, "workspace") != folder || doc.String("agents", "defaults", "workspace") == folder {
+		return ""
+	}
+	for other := range doc.Object("agents", "entries") {
+		if other != id && doc.String("agents", "entries", other, "workspace") == folder {
 			return ""
 		}
 	}
