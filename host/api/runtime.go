@@ -75,7 +75,7 @@ type GatewayStatus struct {
 	Attached bool
 	// Remote is true for one that is also on another computer, whose paths are not ours.
 	Remote bool
-	URL      string
+	URL    string
 	// AwaitingPairing is the id of our request, while an attached Gateway's owner has yet to run
 	// "openclaw devices approve <id>".
 	AwaitingPairing string
