@@ -247,8 +247,9 @@ func (a *App) newChat() {
 func (a *App) buildFrame() {
 	prefs := a.Host.Preferences.Get()
 	a.chat = chat.NewPage(a.Host, &a.chatState, chat.Links{
-		OpenChat:   a.openChat,
-		OpenModels: func() { a.show(api.PageModels) },
+		OpenChat:     a.openChat,
+		OpenModels:   func() { a.show(api.PageModels) },
+		OpenSettings: func() { a.show(api.PageSettings) },
 		OpenGateway: func() {
 			a.show(api.PageSettings)
 			a.page.(*pages.Settings).ShowGateway()

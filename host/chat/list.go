@@ -35,6 +35,8 @@ type List struct {
 	folders  folders
 	missing  map[string]bool
 	onScreen string
+	// busyTimer is set while a check of the busy chats is due.
+	busyTimer *time.Timer
 	// snapshot is nil after a change.
 	snapshot                       *api.ChatList
 	refreshDue, seekDue, hasClosed bool
@@ -81,7 +83,9 @@ func (l *List) List() api.ChatList {
 func (l *List) chats() []api.Chat {
 	chats := make([]api.Chat, 0, len(l.rows))
 	for key, row := range l.rows {
-		if _, isPending := l.pending[key]; !isPending && (row.Name != "" || row.Opening != "" || row.HasMessages) {
+		_, agentExists := l.agents.Find(sessionkey.Agent(key))
+		orphaned := !agentExists && len(l.agents.List) > 0
+		if _, isPending := l.pending[key]; !isPending && !orphaned && (row.Name != "" || row.Opening != "" || row.HasMessages) {
 			chats = append(chats, l.chat(key))
 		}
 	}
@@ -160,6 +164,7 @@ func (l *List) edit(key string, change func(*store.Chat)) {
 
 func (l *List) rowsChanged() {
 	l.changed()
+	l.watchBusy()
 	l.saver.save("chats", l.write)
 }
 

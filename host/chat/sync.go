@@ -116,6 +116,7 @@ func (l *List) replaceRows(sessions []gateway.Session) {
 		l.rows = rows
 		l.rowsChanged()
 	}
+	l.watchBusy()
 }
 
 // listed reports whether a session is a chat of its own.

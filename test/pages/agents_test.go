@@ -3,12 +3,15 @@ package pages
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
 	"clawx/test/harness"
+
+	"clawx/host/api"
 )
 
 const researcher = "研究員"
@@ -51,6 +54,9 @@ func (u *user) deleteAgent(t *testing.T) {
 	u.Click("Delete")
 	u.See("Its workspace moves to the trash", "workspace-agent")
 	u.submit("Delete")
+	u.patiently("its chats to go", func() bool {
+		return !slices.ContainsFunc(u.Host.Chats.List().Chats, func(chat api.Chat) bool { return chat.AgentID != "main" })
+	})
 	u.SeeNo("mock/" + harness.OtherModelID)
 	_, gone := os.Stat(filepath.Join(u.home, "workspace-agent"))
 	_, kept := os.Stat(filepath.Join(u.home, "workspace", "SOUL.md"))

@@ -19,6 +19,9 @@ func (u *user) writeToBot(text string) string {
 	u.model.On(text, harness.Say("Answer to "+text))
 	u.telegram.Write(text)
 	u.patiently("the reply on Telegram", func() bool { return u.telegram.Got("Answer to " + text) })
+	u.patiently("the chat to stop being busy", func() bool {
+		return !slices.ContainsFunc(u.Host.Chats.List().Chats, func(chat api.Chat) bool { return chat.Busy })
+	})
 	return u.model.Requests(text)[slices.IndexFunc(u.model.Requests(text), func(r harness.Request) bool { return len(r.Tools) > 0 })].Model
 }
 

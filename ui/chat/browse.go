@@ -53,7 +53,10 @@ func showBrowser(title string, desktop api.Desktop, withFiles bool) *browser {
 func (b *browser) visit(dir string) {
 	typed := b.field.Text()
 	b.visits.Go(func(ctx context.Context) (api.FolderList, error) { return b.desktop.Folders(ctx, dir) }, func(found api.FolderList, err error) {
-		if b.SetError(err); err != nil {
+		if dir != "" || err != nil { // the first listing must not wipe what the user has been told since
+			b.SetError(err)
+		}
+		if err != nil {
 			return
 		}
 		b.here = found

@@ -35,8 +35,8 @@ type State struct {
 
 // Links lead from the page to other screens.
 type Links struct {
-	OpenChat                func(key string)
-	OpenModels, OpenGateway func()
+	OpenChat                              func(key string)
+	OpenModels, OpenGateway, OpenSettings func()
 }
 
 // Page shows one chat: its header, its conversation and the composer.
@@ -81,7 +81,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 	p.greeting = w.Centered(w.Wrapped(i18n.T("chat.greeting"), w.Serif(48, theme.Alpha(c.Text, .8))).Centered()).Inset(0, 24, 40, 24)
 	p.loading = w.Centered(w.Row(8, w.Spinner(16, c.Muted), w.Shrink(p.loadingNote)))
 	p.banner = newBanner(p)
-	p.composer = newComposer(host, links.OpenGateway)
+	p.composer = newComposer(host, links)
 	p.composer.onSend, p.composer.onKey = p.send, p.Press
 	w.KeepToastsAbove(p.composer.card)
 	p.composer.tray.onWorkspace = p.workIn
@@ -149,6 +149,7 @@ func (p *Page) rememberPlace() {
 
 // Handle follows the host.
 func (p *Page) Handle(event api.Event) {
+	p.composer.footer.approval.Handle(event)
 	switch e := event.(type) {
 	case api.SendReturned:
 		p.state.failures[e.Key] = e.Err // nil if the user took the message back
