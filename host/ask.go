@@ -62,7 +62,9 @@ func (h *Host) ask(ctx context.Context, message local.Message, emit func(local.O
 					h.Conversations.Stop(key)
 					return failure
 				}
-				reply.tell("waiting for the Gateway, which is " + string(status.Gateway.State))
+				if reply.tell("waiting for the Gateway"); status.Gateway.State == api.GatewayStopped {
+					reply.tell("it is stopped; start it in Settings")
+				}
 			}
 		case <-ctx.Done():
 			if errors.Is(context.Cause(ctx), local.ErrInterrupted) {
