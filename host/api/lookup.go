@@ -4,8 +4,10 @@ import "slices"
 
 // Chat returns the chat with that key, or the zero Chat.
 func (l ChatList) Chat(key string) Chat {
-	if i := slices.IndexFunc(l.Chats, func(c Chat) bool { return c.Key == key }); i >= 0 {
-		return l.Chats[i]
+	for i := range l.Chats {
+		if l.Chats[i].Key == key {
+			return l.Chats[i]
+		}
 	}
 	return Chat{}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"clawx/config/store"
+	"clawx/host/local"
 	"clawx/test/harness"
 	"clawx/test/replies"
 )
@@ -31,15 +32,19 @@ func cpu(pid int, thread any) (total time.Duration) {
 	return total
 }
 
-// pss returns the proportional set size of processes, in MB.
-func pss(pids ...int) (total float64) {
-	for _, pid := range pids {
-		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
-		_, rest, _ := strings.Cut(string(rollup), "\nPss:")
-		kb, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
-		total += kb / 1024
+// reportMemory reports the app's and the bridge's proportional set size. That varies with what else
+// shares their libraries, so it also reports the part that is theirs alone.
+func reportMemory(b *testing.B, status local.Status) {
+	for field, unit := range map[string]string{"Pss": "PSS-MB", "Pss_Anon": "anonymous-MB"} {
+		var total float64
+		for _, pid := range []int{status.PID, status.Bridge.PID} {
+			rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+			_, rest, _ := strings.Cut(string(rollup), "\n"+field+":")
+			kb, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
+			total += kb / 1024
+		}
+		b.ReportMetric(total, unit)
 	}
-	return total
 }
 
 func report(b *testing.B, samples []time.Duration) {
@@ -154,7 +159,7 @@ func BenchmarkHeavyUse(b *testing.B) {
 		time.Sleep(time.Second)
 	}
 	b.ReportMetric(float64(pages), "pages")
-	b.ReportMetric(pss(status.PID, status.Bridge.PID), "PSS-MB")
+	reportMemory(b, status)
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -167,7 +172,7 @@ func BenchmarkFootprint(b *testing.B) {
 	spent := func() time.Duration { return cpu(status.PID, "*") + cpu(status.Bridge.PID, "*") }
 	d.clawx("ask", "--chat", "long", "warm up")
 	time.Sleep(15 * time.Second)
-	b.ReportMetric(pss(status.PID, status.Bridge.PID), "PSS-MB")
+	reportMemory(b, status)
 
 	before := spent()
 	time.Sleep(20 * time.Second)

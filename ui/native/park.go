@@ -1,6 +1,7 @@
 package native
 
 import (
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -14,7 +15,8 @@ const (
 	// quiet is how long the loop runs on after input, or after an update.
 	quiet = 250 * time.Millisecond
 	// nap bounds a wait, and so the delay of Fyne's own calls, such as a change of the system's theme.
-	nap = time.Second
+	nap       = time.Second
+	trimAfter = 5 * time.Second
 	// breath is long enough for Fyne to paint a frame.
 	breath = 35 * time.Millisecond
 )
@@ -30,6 +32,8 @@ type parker struct {
 	posted bool
 	timer  *time.Timer
 	active time.Time
+	// trimmed is true once the memory that the last activity freed has gone back to the system.
+	trimmed bool
 }
 
 // start needs the event loop to be running: until then fyne.Do runs its argument at once.
@@ -65,7 +69,7 @@ func (p *parker) drain() {
 	p.posted = false
 	p.mu.Unlock()
 	loop.Drain()
-	p.active = time.Now()
+	p.active, p.trimmed = time.Now(), false
 }
 
 func (p *parker) park() {
@@ -79,12 +83,21 @@ func (p *parker) park() {
 		glfw.WaitEventsTimeout(nap.Seconds())
 		if time.Since(began) >= nap {
 			next = breath
+			p.trim()
 		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.parked = false
 	p.timer.Reset(next)
+}
+
+// trim does not wait for Go's collector, which does not run while nothing allocates.
+func (p *parker) trim() {
+	if !p.trimmed && time.Since(p.active) >= trimAfter {
+		p.trimmed = true
+		go debug.FreeOSMemory()
+	}
 }
 
 // stop reports whether this call was the one that stopped the parker.

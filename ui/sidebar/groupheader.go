@@ -53,7 +53,7 @@ func newGroupHeader(list *chatList, id string) *groupHeader {
 
 func (h *groupHeader) update() {
 	g, c := h.list.group(h.id), theme.Colors()
-	asking := slices.ContainsFunc(g.chats, func(chat api.Chat) bool { return chat.Asking })
+	asking := slices.ContainsFunc(g.chats, func(chat *api.Chat) bool { return chat.Asking })
 	look := groupLook{g.workspace, len(g.chats), h.list.state.folded(h.id), asking}
 	if look == h.shown {
 		return

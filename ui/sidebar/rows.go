@@ -30,7 +30,7 @@ type row struct {
 type group struct {
 	id        string
 	workspace api.Workspace
-	chats     []api.Chat
+	chats     []*api.Chat
 }
 
 // State is what the sidebar keeps when it is built anew.
@@ -56,7 +56,8 @@ func groupChats(list api.ChatList) []*group {
 	for _, g := range all {
 		byID[g.id] = g
 	}
-	for _, chat := range list.Chats {
+	for i := range list.Chats {
+		chat := &list.Chats[i]
 		id := chat.Workspace
 		if chat.Archived {
 			id = archivedGroup
@@ -78,7 +79,11 @@ func groupChats(list api.ChatList) []*group {
 
 // rows lists the lines to show. A chat that is open, or waits for an answer, is never paged away.
 func (s *State) rows(groups []*group, open, renaming string) []row {
-	var rows []row
+	size := 0
+	for _, g := range groups {
+		size += 2 + min(len(g.chats), pageSize+s.extra[g.id])
+	}
+	rows := make([]row, 0, size)
 	for _, g := range groups {
 		rows = append(rows, row{groupRow, g.id})
 		if s.folded(g.id) {

@@ -7,13 +7,16 @@ import (
 	"errors"
 	"image"
 	"io"
+	"os"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/enums"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/responses"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	wasm "github.com/tetratelabs/wazero/api"
@@ -28,28 +31,22 @@ func Open(data []byte, cacheDir string) (*decoded.Document, error) {
 	if !looksWhole(data) {
 		return nil, errors.New("not a PDF")
 	}
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(wasm.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	// The interpreter is too slow to draw with, but says at once that a file will not open.
+	if compiled, _ := os.ReadDir(cacheDir); len(compiled) == 0 {
+		engine, _, err := load(data, wazero.NewRuntimeConfigInterpreter())
+		if err != nil {
+			return nil, err
+		}
+		engine.Close()
+	}
+	config := wazero.NewRuntimeConfig()
 	if cacheDir != "" {
 		if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil {
 			config = config.WithCompilationCache(cache)
 		}
 	}
-	pool, err := webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(context.Background(), min(4, runtime.NumCPU())),
-		MaxTotal: 1, MaxIdle: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
-		FSConfig: wazero.NewFSConfig(), // without it, the whole disk is mounted
-	})
+	engine, opened, err := load(data, config)
 	if err != nil {
-		return nil, err
-	}
-	engine, err := pool.GetInstance(time.Minute)
-	if err != nil {
-		return nil, err
-	}
-	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
-	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
-		return nil, decoded.Refusal(api.CodePreviewEncrypted)
-	} else if err != nil {
 		return nil, err
 	}
 	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
@@ -78,6 +75,28 @@ func Open(data []byte, cacheDir string) (*decoded.Document, error) {
 		return api.Page{Pixels: &picture, Size: document.Pages[index], Frames: missingText(engine, page, document.Pages[index])}, nil
 	}
 	return document, nil
+}
+
+// load starts the engine and opens the document in it.
+func load(data []byte, config wazero.RuntimeConfig) (pdfium.Pdfium, *responses.OpenDocument, error) {
+	pool, err := webassembly.Init(webassembly.Config{
+		Context:  experimental.WithCompilationWorkers(context.Background(), min(4, runtime.NumCPU())),
+		MaxTotal: 1, MaxIdle: 1, Stdout: io.Discard, Stderr: io.Discard,
+		RuntimeConfig: config.WithCoreFeatures(wasm.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling),
+		FSConfig:      wazero.NewFSConfig(), // without it, the whole disk is mounted
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	engine, err := pool.GetInstance(time.Minute)
+	if err != nil {
+		return nil, nil, err
+	}
+	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
+		err = decoded.Refusal(api.CodePreviewEncrypted)
+	}
+	return engine, opened, err
 }
 
 // looksWhole spares a file that has no header, or was cut short, the wait for the engine.
