@@ -62,7 +62,8 @@ func newDesk(t testing.TB, config ...string) *desk {
 		return store.Setting[api.Prefs]("prefs").Set(t.Context(), db, api.Prefs{WizardDone: true})
 	})
 
-	d.env = append(d.env, "DISPLAY=:"+d.startAndRead("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"))
+	// Without -noreset, a probe that leaves before the window manager has connected would reset the server.
+	d.env = append(d.env, "DISPLAY=:"+d.startAndRead("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24", "-nolisten", "tcp"))
 	d.start("openbox")
 	d.waitFor("the window manager", func() bool { return strings.Contains(d.try("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"), "0x") })
 	return d

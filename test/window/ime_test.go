@@ -53,27 +53,23 @@ func TestPinyinComposesInTheComposer(t *testing.T) {
 	})
 
 	// compose types, and waits until the composition shows inline with the candidates beside it.
-	compose := func(keys string) image.Rectangle {
+	// Each composition starts further right, so they must follow the caret to stay within it.
+	compose := func(keys string) {
 		t.Helper()
 		before := d.inkEnd()
 		d.xdotool("type", "--delay", "60", keys)
-		var list image.Rectangle
 		d.waitFor("the composition and its candidates", func() bool {
-			end := d.inkEnd()
-			list = d.candidates()
+			end, list := d.inkEnd(), d.candidates()
 			gap := min(abs(list.Min.Y-composerLine.Max.Y), abs(list.Max.Y-composerLine.Min.Y))
 			return end > before+20 && list.Min.X > before-10 && list.Min.X < end+20 && gap < 40
 		})
-		return list
 	}
-	first := compose("nihao")
+	compose("nihao")
 	d.awaitDraft("ok ")
 	d.xdotool("key", "space")
 	d.awaitDraft("ok 你好")
 
-	if second := compose("shijiex"); second.Min.X <= first.Min.X {
-		t.Errorf("the candidates stayed at %v, then %v", first, second)
-	}
+	compose("shijiex")
 	d.xdotool("key", "BackSpace", "space")
 	d.awaitDraft("ok 你好世界")
 

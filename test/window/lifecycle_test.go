@@ -132,7 +132,11 @@ func TestTenLaunchesAtOnceLeaveOneApp(t *testing.T) {
 func TestZoomKeepsTheWindowsSizeAndBothAreRemembered(t *testing.T) {
 	d := newDesk(t).withoutGateway()
 	d.launch()
-	d.xdotool("windowsize", "--sync", d.window(), "1100", "720")
+	d.waitFor("the new size", func() bool { // a window that is still opening sets its own once more
+		resized := d.area(d.window()).Dx() == 1100
+		d.xdotool("windowsize", d.window(), "1100", "720")
+		return resized
+	})
 	// The sidebar is 280 wide, so its colour reaches this far only when zoomed.
 	zoomed := func() bool {
 		red, _, _, _ := d.screenshot(d.window()).At(320, 400).RGBA()

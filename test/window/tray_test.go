@@ -83,8 +83,13 @@ func TestTheTrayHoldsAHiddenWindowAndNotificationsStayText(t *testing.T) {
 
 	p.choose("Show ClawX")
 	d.waitFor("the window", func() bool { return d.window() != "" && d.window() == d.try("xdotool", "getwindowfocus") })
-	d.xdotool("key", "alt+F4")
-	d.waitFor("the window to hide", func() bool { return d.window() == "" })
+	d.waitFor("the window to hide", func() bool {
+		hidden := d.window() == ""
+		if !hidden {
+			d.xdotool("key", "alt+F4")
+		}
+		return hidden
+	})
 	if r := d.clawx(); r != (result{}) || d.status().PID != app.ID().PID {
 		t.Errorf("a second launch gave %+v", r)
 	}
@@ -98,8 +103,8 @@ func TestWithNoTrayClosingAsks(t *testing.T) {
 	app := d.launch()
 	window := d.window()
 	ask := func() {
-		d.xdotool("key", "alt+F4")
 		d.waitFor("the question", func() bool {
+			d.xdotool("key", "alt+F4") // the window manager drops it until it has caught up with the focus
 			red, _, _, _ := d.screenshot(window).At(600, 100).RGBA()
 			return red>>8 < 0xC0
 		})
