@@ -143,3 +143,8 @@ func TestLongSheetIsReadOnlyAsFarAsNeeded(t *testing.T) {
 		t.Errorf("first %d %v, then %d %v", first.Total, first.More, last.Total, last.More)
 	}
 }
+
+func TestWordTakesAShiftedPositionAsAScript(t *testing.T) {
+	d := read(t, "a.docx", zipped(wordParts(`<p><r><rPr><position val="8"/></rPr><t>up</t></r><r><rPr><position val="-2"/></rPr><t>down</t></r></p>`)))
+	equal(t, "the rises", [2]int8{fontOf(t, d.Blocks, "up").Rise, fontOf(t, d.Blocks, "down").Rise}, [2]int8{1, -1})
+}

@@ -48,6 +48,10 @@ func (r *reader) font(c ooxml.Chain, dark bool) api.Font {
 		Size: c.Any("sz").Number("val", 20) * 2 / 3, Highlight: shading(c.Any("shd")),
 		Rise: map[string]int8{"superscript": 1, "subscript": -1}[c.Any("vertAlign").Val()],
 	}
+	// LibreOffice writes a script as a smaller size at a shifted position.
+	if shift := c.Any("position").Number("val", 0); shift != 0 && font.Rise == 0 {
+		font.Rise, font.Size = int8(cmp.Compare(shift, 0)), font.Size*1.25
+	}
 	if hex, ok := highlights[c.Any("highlight").Val()]; ok {
 		font.Highlight = decoded.RGB(hex)
 	}
