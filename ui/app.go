@@ -44,7 +44,8 @@ type Options struct {
 	// Homepage is the project's address, for the Help menu. It may be "".
 	Homepage string
 	// FontCache is a folder for the index of the system's fonts.
-	FontCache string
+	FontCache  string
+	Extensions []Extension
 }
 
 // The screens besides the pages that api names.
@@ -86,6 +87,7 @@ type App struct {
 func New(options Options) *App {
 	a := &App{Options: options, wizardState: new(pages.WizardState), stage: w.NewStage(options.Window.Canvas())}
 	text.FindFonts(a.FontCache, a.Rebuild)
+	a.Extensions = append(a.ownExtensions(), a.Extensions...)
 	a.alerts = &alerts{host: a.Host, shell: a.Shell}
 	a.stage.OnKey = a.typedKey
 	a.Window.Canvas().SetOnTypedRune(a.typedRune)
@@ -214,8 +216,8 @@ func (a *App) show(screen string) {
 		a.buildFrame()
 	}
 	for _, d := range a.destinations() {
-		if d.id == screen {
-			a.page = d.open()
+		if d.ID == screen {
+			a.page = d.Open()
 		}
 	}
 	if a.page == nil {
@@ -227,6 +229,11 @@ func (a *App) show(screen string) {
 	a.chat.Leave()
 	a.frame.setPage(a.page)
 	a.sidebar.Select(screen)
+}
+
+func (a *App) showSection(title string) {
+	a.show(api.PageSettings)
+	a.page.(*pages.Settings).ShowSection(title)
 }
 
 func (a *App) openChat(key string) {
@@ -247,21 +254,13 @@ func (a *App) newChat() {
 func (a *App) buildFrame() {
 	prefs := a.Host.Preferences.Get()
 	a.chat = chat.NewPage(a.Host, &a.chatState, chat.Links{
-		OpenChat:     a.openChat,
-		OpenModels:   func() { a.show(api.PageModels) },
-		OpenSettings: func() { a.show(api.PageSettings) },
-		OpenGateway: func() {
-			a.show(api.PageSettings)
-			a.page.(*pages.Settings).ShowGateway()
-		},
-	})
-	links := []sidebar.Link{{Icon: "plus", Label: i18n.T("menu.newChat"), Do: a.newChat}}
-	for _, d := range a.destinations() {
-		links = append(links, sidebar.Link{ID: d.id, Icon: d.icon, Label: d.title, Do: func() { a.show(d.id) }})
-	}
+		OpenChat:    a.openChat,
+		OpenModels:  func() { a.show(api.PageModels) },
+		OpenGateway: func() { a.showSection(pages.GatewaySection) },
+	}, a.chatAdditions())
 	options := sidebar.Options{
 		Chats: a.Host.Chats, State: &a.sidebarState, OnOpen: a.openChat, OnGone: a.chatGone, OnToggle: a.toggleSidebar,
-		Top: links[:len(links)-1], Bottom: links[len(links)-1:],
+		Links: a.links,
 	}
 	if !systemMenuBar {
 		options.OnMenu = a.showMenus

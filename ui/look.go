@@ -45,6 +45,10 @@ func (a *App) applyLook() {
 	i18n.Use(a.look.locale)
 	fyne.CurrentApp().Settings().SetTheme(background{fynetheme.DefaultTheme(), a.look.palette.Page})
 	a.Shell.SetTray(a.trayItems())
+	a.showMenuBar()
+}
+
+func (a *App) showMenuBar() {
 	if systemMenuBar {
 		a.Window.SetMainMenu(a.mainMenu())
 	}
@@ -64,7 +68,12 @@ func (b background) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) c
 }
 
 func (a *App) setPrefs(change func(*api.Prefs)) {
+	was := a.Host.Preferences.Get()
 	a.Host.Preferences.Update(change)
+	if now := a.Host.Preferences.Get(); now.Developer != was.Developer {
+		a.sidebar.SetCollapsed(now.SidebarCollapsed)
+		a.showMenuBar()
+	}
 	a.refreshLook()
 }
 

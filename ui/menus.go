@@ -48,9 +48,9 @@ func (a *App) menus() []menu {
 	}
 	navigate := []w.Item{{Label: i18n.T("menu.chat"), Shortcut: withControl(fyne.Key1), Do: goTo(screenChat)}}
 	for _, d := range a.destinations() {
-		item := w.Item{Label: d.title, Do: goTo(d.id)}
-		if d.key != "" {
-			item.Shortcut = withControl(d.key)
+		item := w.Item{Label: d.Title, Do: goTo(d.ID)}
+		if d.Key != "" {
+			item.Shortcut = withControl(d.Key)
 		}
 		navigate = append(navigate, item)
 	}
@@ -71,7 +71,7 @@ func (a *App) menus() []menu {
 			{Label: i18n.T("menu.quit"), Shortcut: withControl(fyne.KeyQ), Do: a.quit},
 		}},
 		{i18n.T("menu.edit"), append(w.EditItems(editTarget{a}), w.Item{},
-			w.Item{Label: i18n.T("find.title"), Shortcut: withControl(fyne.KeyF), Do: inChat(func() { a.chat.Find("", "") })},
+			w.Item{Label: i18n.T("find.Title"), Shortcut: withControl(fyne.KeyF), Do: inChat(func() { a.chat.Find("", "") })},
 			w.Item{Label: i18n.T("palette.title"), Shortcut: withControl(fyne.KeyK), Do: framed(a.showPalette)},
 		)},
 		{i18n.T("menu.view"), []w.Item{

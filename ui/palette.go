@@ -48,11 +48,8 @@ func (a *App) paletteGroups() []palette.Group {
 	for _, language := range i18n.Languages {
 		choice("settings.language", language.Name, i18n.Current() == language.Code, func(p *api.Prefs) { p.Language = language.Code })
 	}
-	for _, section := range pages.SettingsSections() {
-		settings.Items = append(settings.Items, w.Item{Label: section, Do: func() {
-			a.show(api.PageSettings)
-			a.page.(*pages.Settings).ShowSection(section)
-		}})
+	for _, section := range pages.Sections(a.addedSections()) {
+		settings.Items = append(settings.Items, w.Item{Label: section.Title, Do: func() { a.showSection(section.Title) }})
 	}
 	return []palette.Group{places, actions, settings}
 }

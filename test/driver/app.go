@@ -22,6 +22,7 @@ import (
 	"clawx/test/harness"
 	"clawx/ui"
 	"clawx/ui/loop"
+	"clawx/ui/text"
 	w "clawx/ui/widgets"
 )
 
@@ -68,7 +69,7 @@ func Setenv(t testing.TB, env []string) {
 }
 
 // Start launches the app on a profile. It quits when the test ends, if it has not by then.
-func Start(t testing.TB, home string) *App {
+func Start(t testing.TB, home string, extensions ...ui.Extension) *App {
 	t.Helper()
 	program, err := harness.Binary()
 	if err != nil {
@@ -88,7 +89,12 @@ func Start(t testing.TB, home string) *App {
 	a.Saved = t.TempDir()
 	a.Host.Files = saving{a.Host.Files, a.Saved}
 	a.window = test.NewApp().NewWindow("ClawX")
-	front := ui.New(ui.Options{Host: a.Host, Window: a.window, Shell: a.Shell, Version: "test", FontCache: filepath.Join(home, "cache")})
+	// Fonts that are found late have the window built anew, which must not happen in mid-test.
+	fonts := filepath.Join(home, "cache")
+	if text.FindFonts(fonts, func() {}); !text.HasCJK() {
+		t.Fatal("no font for Chinese and Japanese is installed")
+	}
+	front := ui.New(ui.Options{Host: a.Host, Window: a.window, Shell: a.Shell, Extensions: extensions, Version: "test", FontCache: fonts})
 	services.Start(instance)
 	a.stop = sync.OnceFunc(func() {
 		front.Close()

@@ -52,6 +52,14 @@ func (a *App) CutOff() (labels []string) {
 	return labels
 }
 
+// InView reports whether a text lies within the height of the window.
+func (a *App) InView(label string) bool {
+	a.settle()
+	return slices.ContainsFunc(a.elements(), func(e element) bool {
+		return e.label == label && e.area.Y >= 0 && e.area.Y+e.area.H <= a.window.Canvas().Size().Height
+	})
+}
+
 // Draw does the ui thread's part of a paint: it lays the window out, and has each text in view drawn.
 func (a *App) Draw() {
 	a.window.Content().MinSize()

@@ -122,9 +122,21 @@ func (a *App) locate(what string, matches func(element) bool) (found element) {
 		}
 		return false
 	}
-	a.WaitFor(what, search)
-	w.Reveal(found.object)
-	a.WaitFor(what, search)
+	// What loads late may move it out of view again, so it must stay put for a turn of the event loop.
+	var revealed element
+	a.WaitFor(what, func() bool {
+		if !search() {
+			return false
+		}
+		if found.area == revealed.area && found.object == revealed.object {
+			return true
+		}
+		w.Reveal(found.object)
+		if a.window.Content().MinSize(); search() {
+			revealed = found
+		}
+		return false
+	})
 	return found
 }
 

@@ -53,7 +53,7 @@ func TestEveryPageInTheSmallestWindowByKeyboard(t *testing.T) {
 	dialogs := map[string][]string{
 		api.PageModels: {"models.add", "mock"}, api.PageAgents: {"agents.add", "main"}, api.PageChannels: {"channels.addAccount", "Discord"},
 		api.PageSkills: {"skills.find", "1password"}, api.PageTasks: {"tasks.add", "tasks.runs"},
-		api.PageSettings: {"approval.full", "proxy.change", "images.set", "developer.editRaw"},
+		api.PageSettings: {"approval.full", "proxy.change", "developer.editRaw"},
 	}
 	tour := func(state string) {
 		for i, language := range i18n.Languages {

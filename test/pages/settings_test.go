@@ -76,9 +76,9 @@ func (u *user) images(t *testing.T) {
 	}))
 	defer painter.Close()
 	before := fmt.Sprint(u.config()["models"])
-	u.open("settings", "Set endpoint")
-	for _, c := range [][2]string{{"a-wrong-key-0123456789", "no paint for you"}, {providerKey, "A picture was made"}} {
-		u.Click("Set endpoint")
+	u.Click("Image generation")
+	for _, c := range [][3]string{{"a-wrong-key-0123456789", "no paint for you", "Set endpoint"}, {providerKey, "A picture was made", "Edit"}} {
+		u.Click(c[2])
 		u.Fill("Base URL", painter.URL)
 		u.Fill("API key", c[0])
 		u.submit("Save")

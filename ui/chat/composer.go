@@ -49,10 +49,10 @@ const (
 	sendQueue // beside Stop
 )
 
-func newComposer(host api.Host, links Links) *composer {
+func newComposer(host api.Host, footer *footer) *composer {
 	c := &composer{
 		host: host, area: w.NewArea(w.Body(theme.Colors().Text), 48, 240), thinking: newThinking(),
-		targetChip: w.Row(0), tools: w.Row(2), sendSlot: w.Row(6), footer: newFooter(host, links),
+		targetChip: w.Row(0), tools: w.Row(2), sendSlot: w.Row(6), footer: footer,
 	}
 	c.area.Name = i18n.T("composer.name")
 	c.area.OnChanged, c.area.OnKey, c.area.Tokens = c.edited, c.press, c.skillTokens

@@ -12,12 +12,11 @@ import (
 	w "clawx/ui/widgets"
 )
 
-// footer is the line under the composer: the chat's workspace, the approval mode and the Gateway's state.
+// footer is the line under the composer: the chat's workspace, what extensions add, and the Gateway's state.
 type footer struct {
 	*w.Box
 	host      api.Host
 	slot      *w.Box
-	approval  *pages.ApprovalMode
 	status    *w.Pressable
 	key       string
 	workspace api.Workspace
@@ -26,11 +25,15 @@ type footer struct {
 	tint      color.NRGBA
 }
 
-func newFooter(host api.Host, links Links) *footer {
-	f := &footer{host: host, slot: w.Row(0), approval: pages.NewApprovalMode(host.Settings, links.OpenSettings)}
+func newFooter(host api.Host, links Links, items []pages.Page) *footer {
+	f := &footer{host: host, slot: w.Row(0)}
 	f.status = w.NewPressable("", w.Ghost(11), w.Row(0), links.OpenGateway)
 	f.status.Tip = i18n.T("composer.gatewayTip")
-	f.Box = w.Row(8, w.Grow(f.slot), f.approval, f.status).Inset(4, 4, 0, 4).Fix(0, 30)
+	f.Box = w.Row(8, w.Grow(f.slot)).Inset(4, 4, 0, 4).Fix(0, 30)
+	for _, item := range items {
+		f.Add(item)
+	}
+	f.Add(f.status)
 	f.showStatus(host.Runtime.Status())
 	return f
 }

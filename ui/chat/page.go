@@ -4,6 +4,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -14,6 +15,7 @@ import (
 	"clawx/ui/doc"
 	"clawx/ui/editor"
 	"clawx/ui/i18n"
+	"clawx/ui/pages"
 	"clawx/ui/panel"
 	"clawx/ui/theme"
 	"clawx/ui/transcript"
@@ -35,8 +37,16 @@ type State struct {
 
 // Links lead from the page to other screens.
 type Links struct {
-	OpenChat                              func(key string)
-	OpenModels, OpenGateway, OpenSettings func()
+	OpenChat                func(key string)
+	OpenModels, OpenGateway func()
+}
+
+// Additions is what extensions bring to the page.
+type Additions struct {
+	// Status goes under the composer.
+	Status []pages.Page
+	// Vetoes each return why a message must not go to a chat, or "".
+	Vetoes []func(key, text string) string
 }
 
 // Page shows one chat: its header, its conversation and the composer.
@@ -47,6 +57,7 @@ type Page struct {
 	host              api.Host
 	state             *State
 	links             Links
+	added             Additions
 	header            *header
 	finder            *finder
 	transcript        *transcript.Transcript
@@ -60,12 +71,12 @@ type Page struct {
 }
 
 // NewPage returns the page, which shows nothing until Enter.
-func NewPage(host api.Host, state *State, links Links) *Page {
+func NewPage(host api.Host, state *State, links Links, added Additions) *Page {
 	if state.places == nil {
 		state.places, state.failures = map[string]transcript.Place{}, map[string]error{}
 	}
 	c := theme.Colors()
-	p := &Page{host: host, state: state, links: links, loadingNote: w.Text("", w.Sans(13, c.Muted))}
+	p := &Page{host: host, state: state, links: links, added: added, loadingNote: w.Text("", w.Sans(13, c.Muted))}
 	p.transcript = transcript.New(transcript.Callbacks{
 		Callbacks:   doc.Callbacks{OpenLink: p.openLink, FetchImage: host.Desktop.FetchImage, ShowMenu: p.showMenu},
 		Answer:      func(id string, answer model.Answer) { host.Conversations.Answer(p.shown.Key, id, answer) },
@@ -81,7 +92,7 @@ func NewPage(host api.Host, state *State, links Links) *Page {
 	p.greeting = w.Centered(w.Wrapped(i18n.T("chat.greeting"), w.Serif(48, theme.Alpha(c.Text, .8))).Centered()).Inset(0, 24, 40, 24)
 	p.loading = w.Centered(w.Row(8, w.Spinner(16, c.Muted), w.Shrink(p.loadingNote)))
 	p.banner = newBanner(p)
-	p.composer = newComposer(host, links)
+	p.composer = newComposer(host, newFooter(host, links, added.Status))
 	p.composer.onSend, p.composer.onKey = p.send, p.Press
 	w.KeepToastsAbove(p.composer.card)
 	p.composer.tray.onWorkspace = p.workIn
@@ -149,7 +160,9 @@ func (p *Page) rememberPlace() {
 
 // Handle follows the host.
 func (p *Page) Handle(event api.Event) {
-	p.composer.footer.approval.Handle(event)
+	for _, item := range p.added.Status {
+		item.Handle(event)
+	}
 	switch e := event.(type) {
 	case api.SendReturned:
 		p.state.failures[e.Key] = e.Err // nil if the user took the message back
@@ -202,11 +215,11 @@ func (p *Page) send(text, target string, files ...*model.Attachment) bool {
 	if target != "" {
 		key = p.host.Conversations.MainKey(target)
 	}
-	var err error
+	err := p.veto(key, text)
 	queued := p.host.Conversations.Get(key).Timeline.Active() != nil
-	if queued {
+	if err == nil && queued {
 		err = p.host.Conversations.Enqueue(key, text, files...)
-	} else {
+	} else if err == nil {
 		_, err = p.host.Conversations.Send(key, text, files...)
 	}
 	if delete(p.state.failures, p.shown.Key); err != nil {
@@ -221,6 +234,15 @@ func (p *Page) send(text, target string, files ...*model.Attachment) bool {
 		p.transcript.ScrollToEnd()
 	}
 	return true
+}
+
+func (p *Page) veto(key, text string) error {
+	for _, veto := range p.added.Vetoes {
+		if why := veto(key, text); why != "" {
+			return errors.New(why)
+		}
+	}
+	return nil
 }
 
 func (p *Page) retry(turn *model.Turn) {

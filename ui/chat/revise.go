@@ -26,7 +26,13 @@ func (p *Page) offerRewind(dialog *w.Dialog, label string, message *model.UserMe
 	key := p.shown.Key
 	button = dialog.AddButton(label, w.Primary, func() {
 		text := read()
-		dialog.Run(button, func(ctx context.Context) error { return p.host.Conversations.Rewind(ctx, key, message.EntryID, text) }, func() {
+		vetoed := p.veto(key, text)
+		dialog.Run(button, func(ctx context.Context) error {
+			if vetoed != nil {
+				return vetoed
+			}
+			return p.host.Conversations.Rewind(ctx, key, message.EntryID, text)
+		}, func() {
 			p.transcript.ScrollToEnd()
 			p.composer.focus()
 		})
@@ -41,7 +47,11 @@ func (p *Page) forkAt(message *model.UserMessage) {
 	var button *w.Pressable
 	button = dialog.AddButton(i18n.T("revise.sendFork"), w.Primary, func() {
 		text, fork := field.Text(), ""
+		vetoed := p.veto(key, text)
 		dialog.Run(button, func(ctx context.Context) (err error) {
+			if vetoed != nil {
+				return vetoed
+			}
 			fork, err = p.host.Conversations.Fork(ctx, key, message.EntryID, text)
 			return err
 		}, func() { p.links.OpenChat(fork) })

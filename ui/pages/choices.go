@@ -42,9 +42,6 @@ func (s *Settings) drawChoices(now choices) kit.Objects {
 	proxy := kit.Setting(i18n.T("proxy.title"), i18n.T("proxy.hint"), kit.Facts(kit.OnOff(now.Proxy.On)), w.Gap(4),
 		w.SmallButton(i18n.T("proxy.change"), "", w.Outlined, func() { s.gateway.interrupting(func() { s.editProxy(now.Proxy) }) }))
 	s.developer.show(now.Choices)
-	if s.drawn = true; s.seeking {
-		loop.Post(s.ShowGateway)
-	}
 	return kit.Objects{s.toggle(now, api.LaunchAtLogin), proxy, w.Column(36, w.Rule(), agents).Inset(16, 0, 0, 0)}
 }
 

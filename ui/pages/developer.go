@@ -24,19 +24,17 @@ type developerSection struct {
 	// examine and repair last as long as the page, since they are off while the doctor runs.
 	examine, repair *w.Pressable
 	progress        *w.Box
-	images          fyne.CanvasObject
 }
 
-func newDeveloperSection(page *Settings) *developerSection {
+func newDeveloperSection(page *Settings, setPrefs func(func(*api.Prefs))) *developerSection {
 	d, prefs := &developerSection{page: page, tools: w.Column(20), progress: w.Row(0)}, page.host.Preferences
-	d.images = imageSetting(page.Page, page.host.Images, page.host.Chats, page.host.Secrets)
 	d.examine = small(i18n.T("doctor.run"), func() { d.doctor(false) })
 	d.repair = small(i18n.T("doctor.fix"), func() {
 		w.Ask(i18n.T("doctor.fixTitle"), i18n.T("doctor.fixMessage"), i18n.T("doctor.fix"), func() { d.doctor(true) })
 	})
 	w.SetVisible(d.tools, prefs.Get().Developer)
 	d.Box = kit.Section(i18n.T("developer.title"), kit.Toggle(i18n.T("developer.mode"), i18n.T("developer.modeHint"), prefs.Get().Developer, func(on bool) {
-		prefs.Update(func(p *api.Prefs) { p.Developer = on })
+		setPrefs(func(p *api.Prefs) { p.Developer = on })
 		w.SetVisible(d.tools, on)
 	}), d.tools)
 	return d
@@ -60,18 +58,20 @@ func (d *developerSection) show(now api.Choices) {
 		kit.Setting(i18n.T("page.diagnostics"), i18n.T("developer.diagnosticsHint"), kit.DiagnosticsButton(host.Extensions)),
 		kit.Setting(i18n.T("developer.raw"), i18n.T("developer.rawHint"), small(i18n.T("developer.editRaw"), func() { kit.Then(host.Settings.RawConfig, d.editRaw) })),
 		kit.Setting(i18n.T("developer.token"), "••••••••••••", small(i18n.T("developer.copyToken"), func() { kit.Then(host.Settings.Token, w.Copy) })),
-		kit.Setting("Control UI", i18n.T("developer.controlHint"), small(i18n.T("developer.open"), func() {
-			kit.Then(host.Settings.ControlUI, func(address string) {
-				w.Try(func(ctx context.Context) error { return host.Desktop.OpenURL(ctx, address) })
-			})
-		})),
-		d.images,
+		kit.Setting("Control UI", i18n.T("developer.controlHint"), small(i18n.T("developer.open"), func() { OpenControlUI(host) })),
 		value("Node.js", i18n.T("developer.nodeHint"), now.Node, host.Settings.SetNode),
 		value(i18n.T("developer.bridge"), i18n.T("developer.bridgeHint"), now.Bridge, host.Settings.SetBridge),
 	)
 	if now.CLI != "" {
 		d.tools.Add(kit.Setting("OpenClaw CLI", now.CLI, small(i18n.T("developer.copyCommand"), func() { w.Copy(now.CLI) })))
 	}
+}
+
+// OpenControlUI opens OpenClaw's own web interface in the browser.
+func OpenControlUI(host api.Host) {
+	kit.Then(host.Settings.ControlUI, func(address string) {
+		w.Try(func(ctx context.Context) error { return host.Desktop.OpenURL(ctx, address) })
+	})
 }
 
 func (d *developerSection) editRaw(was string) {

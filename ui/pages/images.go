@@ -4,21 +4,21 @@ import (
 	"context"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/kit"
 	"clawx/ui/loop"
+	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
 
-// imageSetting returns the setting of the endpoint that makes pictures.
-func imageSetting(page *kit.Page, images api.Images, chats api.Chats, secrets api.Secrets) fyne.CanvasObject {
-	return kit.Load(page, images.Get, func(saved api.ImageForm) kit.Objects {
-		edit := small(i18n.T("images.set"), func() { editImages(images, secrets, saved) })
+// NewImages returns the page of the endpoint that makes pictures.
+func NewImages(runtime api.Runtime, images api.Images, chats api.Chats, secrets api.Secrets) Page {
+	page := kit.NewPage(runtime, i18n.T("images.title"), i18n.T("images.hint"), i18n.T("images.away"))
+	page.Add(kit.Load(page, images.Get, func(saved api.ImageForm) kit.Objects {
+		edit := func() { editImages(images, secrets, saved) }
 		if saved.BaseURL == "" {
-			return kit.Objects{kit.Setting(i18n.T("images.title"), i18n.T("images.hint"), edit)}
+			return kit.Objects{kit.Empty("image", i18n.T("images.none"), i18n.T("images.noneHint"), w.ButtonWithIcon(i18n.T("images.set"), "plus", w.Primary, edit))}
 		}
 		var test *w.Pressable
 		test = small(i18n.T("images.test"), func() {
@@ -37,10 +37,14 @@ func imageSetting(page *kit.Page, images api.Images, chats api.Chats, secrets ap
 			w.ShowMenu(items, 240, w.BelowEnd(test))
 		})
 		test.SetEnabled(page.Ready())
-		return kit.Objects{kit.Setting(i18n.T("images.title"), saved.BaseURL+"  ·  "+saved.Model, test, edit, small(i18n.T("images.clear"), func() {
+		remove := small(i18n.T("images.clear"), func() {
 			w.Confirm(i18n.T("images.clearTitle"), i18n.T("images.clearMessage"), i18n.T("images.clear"), i18n.T("common.saved"), images.Clear)
-		}))}
-	}).Quietly()
+		})
+		c := theme.Colors()
+		row := kit.Setting(saved.Model, saved.BaseURL, test, small(i18n.T("common.edit"), edit), remove)
+		return kit.Objects{w.Row(16, w.Disc(42, w.Icon("image", 20, c.Text)), w.Grow(row)).Pad(16, 16).Fill(c.Hover, 16)}
+	}))
+	return page
 }
 
 func editImages(images api.Images, secrets api.Secrets, v api.ImageForm) {

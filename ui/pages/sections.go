@@ -1,21 +1,28 @@
 package pages
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 
 	"clawx/ui/i18n"
-	w "clawx/ui/widgets"
 )
 
-// SettingsSections returns the titles that ShowSection takes.
-func SettingsSections() []string {
-	return []string{"Gateway", i18n.T("history.title"), i18n.T("developer.title")}
+// GatewaySection is the title of the Gateway's section, in every language.
+const GatewaySection = "Gateway"
+
+// Section is a part of Settings that the palette can go to.
+type Section struct {
+	Title string
+	Build func(*Settings) fyne.CanvasObject
 }
 
-// ShowSection scrolls to a section.
-func (s *Settings) ShowSection(title string) {
-	w.Reveal(s.developer)
-	w.Reveal([]fyne.CanvasObject{s.gateway, s.history, s.developer}[slices.Index(SettingsSections(), title)])
+// Sections lists the parts of Settings after the general one, with those that extensions add.
+func Sections(added []Section) []Section {
+	own := []Section{
+		{GatewaySection, func(s *Settings) fyne.CanvasObject { return s.gateway }},
+		{i18n.T("history.title"), func(s *Settings) fyne.CanvasObject { return s.history }},
+	}
+	return append(append(own, added...), Section{i18n.T("developer.title"), func(s *Settings) fyne.CanvasObject { return s.developer }})
 }
+
+// ShowSection scrolls to the section with a title.
+func (s *Settings) ShowSection(title string) { s.Pin(s.sections[title]) }

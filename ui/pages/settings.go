@@ -13,22 +13,26 @@ import (
 // Settings is the page of the app's own choices, its Gateway and the history of the config.
 type Settings struct {
 	*kit.Page
-	host    api.Host
-	choices *kit.Data[choices]
-	// drawn is set once the choices have pushed the sections down. seeking waits for that.
-	drawn, seeking bool
-	developer      *developerSection
-	gateway        *gatewaySection
-	history        *historySection
+	host      api.Host
+	choices   *kit.Data[choices]
+	developer *developerSection
+	gateway   *gatewaySection
+	history   *historySection
+	// sections holds what was built for each title.
+	sections map[string]fyne.CanvasObject
 }
 
 // NewSettings returns the page. setPrefs changes the preferences and applies them to the window.
-func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs))) *Settings {
-	s := &Settings{host: host, gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory)}
-	about := w.Wrapped(i18n.T("settings.about", version), w.Sans(13, theme.Colors().Muted))
+func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs)), added []Section) *Settings {
+	s := &Settings{host: host, gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory), sections: map[string]fyne.CanvasObject{}}
 	s.Page = kit.NewPage(host.Runtime, i18n.T("settings.title"), i18n.T("settings.subtitle"), "")
-	s.developer, s.choices = newDeveloperSection(s), kit.Load(s.Page, s.readChoices, s.drawChoices)
-	s.Add(w.Column(20, generalSection(host.Preferences.Get(), setPrefs), s.choices), w.Rule(), s.gateway, w.Rule(), s.history, w.Rule(), s.developer, w.Rule(), about)
+	s.developer, s.choices = newDeveloperSection(s, setPrefs), kit.Load(s.Page, s.readChoices, s.drawChoices)
+	s.Add(w.Column(20, generalSection(host.Preferences.Get(), setPrefs), s.choices))
+	for _, section := range Sections(added) {
+		s.sections[section.Title] = section.Build(s)
+		s.Add(w.Rule(), s.sections[section.Title])
+	}
+	s.Add(w.Rule(), w.Wrapped(i18n.T("settings.about", version), w.Sans(13, theme.Colors().Muted)))
 	return s
 }
 
@@ -42,13 +46,6 @@ func (s *Settings) Handle(event api.Event) {
 		s.gateway.load()
 		s.history.load()
 	}
-}
-
-// ShowGateway scrolls to the Gateway's section.
-func (s *Settings) ShowGateway() {
-	s.seeking = !s.drawn
-	w.Reveal(s.history)
-	w.Reveal(s.gateway)
 }
 
 func languageOptions() (options []w.Option[string]) {

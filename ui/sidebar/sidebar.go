@@ -21,8 +21,8 @@ type Link struct {
 type Options struct {
 	Chats api.Chats
 	State *State
-	// Top goes above the chats and Bottom under them.
-	Top, Bottom []Link
+	// Links returns what goes above the chats and under them. SetCollapsed asks again.
+	Links func() (top, bottom []Link)
 	// OnMenu shows the app's menus. It is nil where the system has a menu bar.
 	OnMenu   func(at w.Anchor)
 	OnToggle func()
@@ -69,8 +69,8 @@ func (s *Sidebar) SetCollapsed(collapsed bool) {
 		menu = w.IconButton("menu", i18n.T("menu.title"), 32, func() { s.options.OnMenu(w.Below(menu)) })
 		header.Add(menu)
 	}
-	s.Set(header.Add(toggle), s.navigation(s.options.Top, collapsed), middle, s.notice,
-		s.navigation(s.options.Bottom, collapsed).Pad(8, 8))
+	top, bottom := s.options.Links()
+	s.Set(header.Add(toggle), s.navigation(top, collapsed), middle, s.notice, s.navigation(bottom, collapsed).Pad(8, 8))
 	s.Select(s.selected)
 }
 

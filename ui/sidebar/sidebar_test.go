@@ -33,7 +33,7 @@ func show(t testing.TB, list api.ChatList, extra int) (*Sidebar, *w.Stage) {
 	window := test.NewTempWindow(t, nil)
 	stage := w.NewStage(window.Canvas())
 	state := &State{toggled: map[string]bool{}, extra: map[string]int{"/w": extra}}
-	bar := New(Options{Chats: fixedChats{list: list}, State: state}, false)
+	bar := New(Options{Chats: fixedChats{list: list}, State: state, Links: func() (top, bottom []Link) { return nil, nil }}, false)
 	stage.SetContent(bar)
 	window.SetContent(stage)
 	window.Resize(fyne.NewSize(280, 800))

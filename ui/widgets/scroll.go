@@ -16,6 +16,8 @@ type scroller struct {
 	MaxHeight     float32
 	offset, total float32
 	thumb         *thumb
+	// pinned stays at the top of the view until the next scroll.
+	pinned fyne.CanvasObject
 }
 
 func (s *scroller) init(self Parent) {
@@ -30,7 +32,7 @@ func (s *scroller) Offset() float32 { return s.offset }
 
 // ScrollTo scrolls as near to offset as the content allows.
 func (s *scroller) ScrollTo(offset float32) {
-	s.offset = offset
+	s.offset, s.pinned = offset, nil
 	if size := s.Size(); !size.IsZero() {
 		s.self.Arrange(size)
 	}
@@ -121,6 +123,19 @@ func (s *Scroll) Measure(maxWidth float32) fyne.Size {
 // Arrange implements Parent.
 func (s *Scroll) Arrange(size fyne.Size) {
 	height := max(Measure(s.content, size.Width).Height, size.Height)
+	if s.pinned != nil {
+		Place(s.content, 0, 0, size.Width, height)
+		s.offset = positionOf(searchIn(s.content, s.pinned)).Y - pinMargin
+	}
 	s.fit(size, height)
 	Place(s.content, 0, -s.offset, size.Width, height)
+}
+
+const pinMargin = 24
+
+// Pin scrolls a part of the content to the top. It stays there, whatever loads above it, until the
+// next scroll.
+func (s *Scroll) Pin(part fyne.CanvasObject) {
+	s.pinned = part
+	Relayout()
 }
