@@ -24,7 +24,7 @@ func (h *Host) openManagement(options Options) error {
 	rt, publish := h.runtime, h.events.publish
 	library := &skills.Service{Runtime: rt, Publish: publish, OpenPath: desktop.Service{}.OpenPath}
 	extensions := extension.NewRegistry(h.log.Named("extensions"))
-	extensions.Add(library.ClawHub(), diagnostics.Extension(rt, options.Version, logging.Dir(options.Home)))
+	extensions.Add(library.ClawHub(), diagnostics.Extension(rt, options.Version, logging.Dir(options.Home), h.chat.Decisions))
 	h.closers = append(h.closers, extensions.Close)
 	h.Management = api.Management{
 		Agents: &agents.Service{Runtime: rt}, Tasks: cron.New(rt, publish), Channels: channels.New(rt, publish), Skills: library,

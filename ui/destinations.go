@@ -10,6 +10,7 @@ import (
 	"clawx/ui/pages/channels"
 	"clawx/ui/pages/skills"
 	"clawx/ui/pages/tasks"
+	"clawx/ui/preview"
 	"clawx/ui/sidebar"
 	"clawx/ui/theme"
 )
@@ -33,7 +34,9 @@ func (a *App) destinations() []Destination {
 		{api.PageChannels, "network", i18n.T("channels.title"), fyne.Key3, func() pages.Page {
 			return channels.New(channels.Services{Runtime: h.Runtime, Channels: h.Channels, Chats: h.Chats, Secrets: h.Secrets, Desktop: h.Desktop, Extensions: h.Extensions})
 		}},
-		{api.PageSkills, "puzzle", i18n.T("skills.title"), fyne.Key4, func() pages.Page { return skills.New(h.Runtime, h.Skills, h.Extensions) }},
+		{api.PageSkills, "puzzle", i18n.T("skills.title"), fyne.Key4, func() pages.Page {
+			return skills.New(h.Runtime, h.Skills, h.Extensions, preview.Actions{Files: h.Files, Desktop: h.Desktop})
+		}},
 		{api.PageTasks, "clock", i18n.T("tasks.title"), fyne.Key5, func() pages.Page { return tasks.New(h.Runtime, h.Tasks, h.Chats) }},
 	}
 	if h.Preferences.Get().Developer {

@@ -11,7 +11,7 @@ type Skills interface {
 	OpenFolder(ctx context.Context, key string) error
 	// Files lists a local skill's files, by paths with forward slashes.
 	Files(ctx context.Context, key string) ([]string, error)
-	// Read returns the text of one of its Files.
+	// Read returns the content of one of its Files.
 	Read(ctx context.Context, key, path string) (string, error)
 	Uninstall(ctx context.Context, key string) error
 	// InstallTool runs one of a skill's Installers on the Gateway.
@@ -55,6 +55,6 @@ const (
 
 // The causes for which a skill cannot be used.
 const (
-	CodeSkillMissing Code = "skill-missing"
-	CodeSkillNotText Code = "skill-not-text"
+	CodeSkillMissing  Code = "skill-missing"
+	CodeSkillTooLarge Code = "skill-too-large"
 )

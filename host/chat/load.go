@@ -80,6 +80,8 @@ func (cs *Conversations) startLoad(c *conversation) {
 			if c.loading == l {
 				c.loading, kept = nil, err == nil
 				cs.loaded(c, l, session, err)
+			} else {
+				cs.note(c.key, "load.stale", len(l.replay))
 			}
 		})
 		if !kept && l.client != nil {
@@ -124,6 +126,7 @@ func (cs *Conversations) fetch(waiting context.Context, key string, l *load) (se
 func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, err error) {
 	now := time.Now()
 	if err != nil {
+		cs.note(c.key, "load.failed", 1)
 		c.client, c.err = nil, api.AsError(explain(err))
 		c.backlog.paused, c.backlog.rushed = true, false
 		if c.timeline.Active() != nil {
@@ -140,6 +143,7 @@ func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, e
 	fresh := timeline.Apply(&model.Timeline{Commands: c.timeline.Commands}, now, optionsUpdate(session))
 	cs.show(c, withRequests(c, keepTimes(timeline.Apply(fresh, now, l.replay...), c.timeline, now)))
 	c.backlog.dropArrived(c.timeline)
+	cs.note(c.key, "load.shown", len(l.replay))
 	cs.generations++
 	c.generation, c.root, c.view = cs.generations, l.root, view{}
 	c.view.of(c.timeline, cs.workspace(c)) // here, rather than when the window asks

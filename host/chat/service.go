@@ -63,6 +63,7 @@ type Service struct {
 // shared is what every part uses.
 type shared struct {
 	Options
+	decisions
 	// life ends when the service closes.
 	life    context.Context
 	workers sync.WaitGroup

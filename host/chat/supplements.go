@@ -61,12 +61,16 @@ func (cs *Conversations) read(ctx context.Context, key string, round *reading) {
 		scheduled, err = history.ScheduledRuns(ctx, cs.Runtime, key)
 	}
 	if err != nil {
+		cs.note(key, "supplement.failed", 1)
 		cs.Log.Debug("reading a transcript", "error", err)
 		return
 	}
 	cs.change(key, func(c *conversation) {
 		if c.reading == round {
+			cs.note(key, "supplement.applied", len(supplements)+len(scheduled))
 			c.view.supplement(supplements, scheduled)
+		} else {
+			cs.note(key, "supplement.stale", len(supplements)+len(scheduled))
 		}
 	})
 }

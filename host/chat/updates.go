@@ -23,6 +23,7 @@ func (l *listener) Update(from *acp.Client, key string, update wire.Update) {
 	defer cs.mu.Unlock()
 	switch c := cs.all[key]; {
 	case c == nil || cs.hasClosed:
+		cs.note(key, "update.not-open", 1)
 	case c.loading != nil && c.loading.client == from:
 		c.loading.replay = append(c.loading.replay, update)
 	case c.client == from:
@@ -35,8 +36,11 @@ func (l *listener) Update(from *acp.Client, key string, update wire.Update) {
 		if extras.Retell {
 			next = withRequests(c, next)
 		}
+		cs.note(key, "update.applied", 1)
 		cs.show(c, next)
 		cs.advance(c)
+	default:
+		cs.note(key, "update.stale", 1)
 	}
 }
 
@@ -73,6 +77,7 @@ func (l *listener) Request(key string, r *acp.Request) {
 		if c.requests == nil {
 			c.requests = map[string]*acp.Request{}
 		}
+		cs.note(key, "permission.asked", 1)
 		c.requests[id], c.timeline = r, timeline.Ask(c.timeline, r.Permission)
 		cs.Publish(api.PermissionRequested{Key: key, Title: cs.list.describe(key).Title, Permission: r.Permission})
 	})

@@ -25,6 +25,8 @@ type Service struct {
 	publish func(api.Event)
 	// denials remembers the answers of wasDenied.
 	denials sync.Map
+	// recipients has the foundRecipients of each sender.
+	recipients sync.Map
 }
 
 // New returns the service, which follows rt for as long as that lives.

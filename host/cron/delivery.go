@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"clawx/host/api"
 )
@@ -19,9 +20,30 @@ func (s *Service) Senders(ctx context.Context) (senders []api.Sender, err error)
 	return senders, err
 }
 
-// Recipients implements api.Tasks. The Gateway lists an account's directory and its past
-// conversations under the agent that answers them, so every agent is asked.
-func (s *Service) Recipients(ctx context.Context, sender api.Sender) (recipients []api.Recipient, err error) {
+// recipientsFresh is how long a list of recipients is reused: a directory is a call to the vendor.
+const recipientsFresh = time.Minute
+
+type foundRecipients struct {
+	list []api.Recipient
+	at   time.Time
+}
+
+// Recipients implements api.Tasks. An empty list is not kept, since the user's next step is to
+// write to the bot and look again.
+func (s *Service) Recipients(ctx context.Context, sender api.Sender) ([]api.Recipient, error) {
+	if known, ok := s.recipients.Load(sender); ok && time.Since(known.(foundRecipients).at) < recipientsFresh {
+		return known.(foundRecipients).list, nil
+	}
+	list, err := s.findRecipients(ctx, sender)
+	if len(list) > 0 {
+		s.recipients.Store(sender, foundRecipients{list, time.Now()})
+	}
+	return list, err
+}
+
+// findRecipients asks every agent, because the Gateway lists an account's directory and its past
+// conversations under the agent that answers them.
+func (s *Service) findRecipients(ctx context.Context, sender api.Sender) (recipients []api.Recipient, err error) {
 	doc, err := s.runtime.ReadConfig(ctx)
 	if err != nil {
 		return nil, err

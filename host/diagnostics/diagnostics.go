@@ -23,8 +23,9 @@ const (
 	logBytes = 512 << 10
 )
 
-// Extension returns the extension. logs is the folder of the logs.
-func Extension(rt *runtime.Service, version, logs string) extension.Extension {
+// Extension returns the extension. logs is the folder of the logs, and decisions lists what was done
+// with the chats' updates.
+func Extension(rt *runtime.Service, version, logs string, decisions func() string) extension.Extension {
 	return extension.Extension{ID: "diagnostics", Setup: func(scope extension.Scope) error {
 		return extension.Handle(scope, api.Diagnostics, func(ctx context.Context, _ struct{}) (string, error) {
 			var text strings.Builder
@@ -37,6 +38,7 @@ func Extension(rt *runtime.Service, version, logs string) extension.Extension {
 				}
 				fmt.Fprintf(&text, "\n## %s\n%s\n", method, answer)
 			}
+			fmt.Fprintf(&text, "\n## Chat decisions\n%s", decisions())
 			for _, name := range []string{"clawx.log", "openclaw.log"} {
 				fmt.Fprintf(&text, "\n## %s\n%s\n", name, tail(filepath.Join(logs, name)))
 			}

@@ -52,17 +52,25 @@ func (r root) scan() (skills []api.SkillDetails) {
 	return skills
 }
 
-// readText reads a plain file, and reports whether it is within maxText.
-func readText(folder *os.Root, name string) (text string, fits bool, err error) {
+// maxPreview bounds a file that is read to be shown.
+const maxPreview = 20 << 20
+
+// readPlain reads a plain file, up to one byte past limit.
+func readPlain(folder *os.Root, name string, limit int64) ([]byte, error) {
 	if info, err := folder.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return "", false, cmp.Or(err, fs.ErrInvalid)
+		return nil, cmp.Or(err, fs.ErrInvalid)
 	}
 	file, err := folder.Open(name)
 	if err != nil {
-		return "", false, err
+		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxText+1))
+	return io.ReadAll(io.LimitReader(file, limit+1))
+}
+
+// readText reads a manifest, and reports whether it is within maxText.
+func readText(folder *os.Root, name string) (text string, fits bool, err error) {
+	data, err := readPlain(folder, name, maxText)
 	return strings.NewReplacer("\uFEFF", "", "\r\n", "\n").Replace(string(data)), len(data) <= maxText, err
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"clawx/config"
 	"clawx/host/api"
@@ -188,15 +187,15 @@ func (s *Service) Files(_ context.Context, key string) (files []string, err erro
 }
 
 // Read implements api.Skills.
-func (s *Service) Read(_ context.Context, key, path string) (text string, err error) {
-	err = s.within(key, func(folder *os.Root) (err error) {
-		var fits bool
-		if text, fits, err = readText(folder, path); err == nil && (!fits || !utf8.ValidString(text)) {
-			return &api.Error{Kind: api.Unsupported, Code: api.CodeSkillNotText}
+func (s *Service) Read(_ context.Context, key, path string) (content string, err error) {
+	err = s.within(key, func(folder *os.Root) error {
+		data, err := readPlain(folder, path, maxPreview)
+		if content = string(data); err == nil && len(data) > maxPreview {
+			return &api.Error{Kind: api.Unsupported, Code: api.CodeSkillTooLarge}
 		}
 		return err
 	})
-	return text, err
+	return content, err
 }
 
 // Uninstall implements api.Skills.

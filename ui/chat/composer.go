@@ -10,6 +10,7 @@ import (
 	"clawx/host/api"
 	"clawx/ui/editor"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
@@ -26,7 +27,7 @@ type composer struct {
 	conversation api.Conversation
 	// target is the agent that the next message goes to instead, or "".
 	target string
-	skills []api.Skill
+	skills kit.Skills
 
 	card            *w.Raised
 	thinking        *thinking
@@ -55,7 +56,7 @@ func newComposer(host api.Host, footer *footer) *composer {
 		targetChip: w.Row(0), tools: w.Row(2), sendSlot: w.Row(6), footer: footer,
 	}
 	c.area.Name = i18n.T("composer.name")
-	c.area.OnChanged, c.area.OnKey, c.area.Tokens = c.edited, c.press, c.skillTokens
+	c.area.OnChanged, c.area.OnKey, c.area.Tokens = c.edited, c.press, c.skills.Tokens
 	c.area.OnFocus = func(focused bool) {
 		if !focused {
 			c.suggestions.close()

@@ -13,34 +13,6 @@ import (
 	w "clawx/ui/widgets"
 )
 
-// tokenEnd follows "/name" to make it a skill token.
-const tokenEnd = "  "
-
-// startsWord reports whether a word would begin after this text.
-func startsWord(before string) bool {
-	last, _ := utf8.DecodeLastRuneInString(before)
-	return before == "" || unicode.IsSpace(last)
-}
-
-func (c *composer) skillTokens(text string) (tokens []editor.Range) {
-	for at := 0; len(c.skills) > 0; at++ {
-		slash := strings.IndexByte(text[at:], '/')
-		if slash < 0 {
-			break
-		}
-		at += slash
-		i := slices.IndexFunc(c.skills, func(skill api.Skill) bool {
-			rest, named := strings.CutPrefix(text[at+1:], skill.Name)
-			return named && strings.HasPrefix(rest, tokenEnd)
-		})
-		if i >= 0 && startsWord(text[:at]) {
-			end := at + 1 + len(c.skills[i].Name) + len(tokenEnd)
-			tokens, at = append(tokens, editor.Range{Start: at, End: end}), end-1
-		}
-	}
-	return tokens
-}
-
 // suggestions is the list that opens over the composer while it keeps the keyboard.
 type suggestions struct {
 	picker *w.Picker
@@ -83,7 +55,7 @@ func (c *composer) suggest() {
 				items = append(items, w.Item{Label: "/" + command.Name, Detail: command.Description, Do: func() { replace("/" + command.Name + " ") }})
 			}
 		}
-		items = append(items, c.skillItems(replace)...)
+		items = append(items, c.skills.Items(replace)...)
 	case '@', '＠':
 		items = c.agentItems(func() { replace("") })
 	default:

@@ -10,6 +10,7 @@ import (
 	"clawx/acp/model"
 	"clawx/host/api"
 	"clawx/ui/i18n"
+	"clawx/ui/kit"
 	"clawx/ui/loop"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -158,7 +159,7 @@ func (c *composer) loadSkills(done func(error)) {
 
 func (c *composer) pickSkill(at w.Anchor) {
 	show := func() {
-		w.ShowSearchMenu(i18n.T("composer.searchSkills"), c.skillItems(c.insertSkill), at)
+		w.ShowSearchMenu(i18n.T("composer.searchSkills"), c.skills.Items(c.insertSkill), at)
 	}
 	if len(c.skills) > 0 {
 		show()
@@ -172,17 +173,7 @@ func (c *composer) pickSkill(at w.Anchor) {
 	})
 }
 
-func (c *composer) skillItems(insert func(token string)) (items []w.Item) {
-	for _, skill := range c.skills {
-		items = append(items, w.Item{Label: "/" + skill.Name, Detail: skill.Description, Do: func() { insert("/" + skill.Name + tokenEnd) }})
-	}
-	return items
-}
-
 func (c *composer) insertSkill(token string) {
-	if before := c.area.Text()[:c.area.Caret()]; !startsWord(before) {
-		token = " " + token
-	}
 	c.focus()
-	c.area.Insert(token)
+	kit.InsertToken(&c.area.Editor, token)
 }

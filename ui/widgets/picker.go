@@ -214,6 +214,9 @@ func (e *pickerEntry) MouseIn(*desktop.MouseEvent)    { e.picker.highlight(e.ite
 func (e *pickerEntry) MouseMoved(*desktop.MouseEvent) {}
 func (e *pickerEntry) MouseOut()                      {}
 
+// Highlighted reports whether Enter would pick the item.
+func (e *pickerEntry) Highlighted() bool { return e.picker.highlighted == e.item }
+
 func (e *pickerEntry) MouseUp(*desktop.MouseEvent) {}
 
 // MouseDown picks: on a press, Fyne takes the focus from the editor that a picker may depend on.

@@ -201,7 +201,7 @@ func (p *page) moreItems(channel api.Channel, account api.ChannelAccount) []w.It
 		})
 	}}}
 	if channel.QR {
-		items = append(items, w.Item{Label: i18n.T("channels.logIn"), Do: func() { p.logIn(channel, account.Sender) }})
+		items = append(items, w.Item{Label: i18n.T("channels.logIn"), Do: func() { p.logIn(channel, account.Sender, false) }})
 	}
 	if !account.Default {
 		items = append(items, w.Item{Label: i18n.T("models.makeDefault"), Do: func() {

@@ -50,7 +50,7 @@ func (p *page) edit(channel api.Channel, accountID string) {
 			Save: func(ctx context.Context, v values) error { return p.Channels.Save(ctx, form, v.id, v.typed) },
 			After: func() {
 				if channel.QR && accountID == "" {
-					p.logIn(channel, api.Sender{Channel: channel.ID, AccountID: strings.ToLower(strings.TrimSpace(id))})
+					p.logIn(channel, api.Sender{Channel: channel.ID, AccountID: strings.ToLower(strings.TrimSpace(id))}, true)
 				}
 			},
 		}.Show(f)

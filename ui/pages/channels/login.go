@@ -2,6 +2,8 @@ package channels
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"fyne.io/fyne/v2/canvas"
 
@@ -12,28 +14,38 @@ import (
 	w "clawx/ui/widgets"
 )
 
-// renewals is how often a code that has run out is replaced unasked.
-const renewals = 3
+const (
+	// renewals is how often a code that has run out is replaced unasked.
+	renewals = 3
+	// loginTime bounds all the codes of one attempt.
+	loginTime = 8 * time.Minute
+)
 
-// logIn shows a channel's QR code until it has been scanned.
-func (p *page) logIn(channel api.Channel, account api.Sender) {
+// logIn shows a channel's QR code until it has been scanned. The runtime needs the account for
+// that, so a new one is in the config already, and is taken out again if the user gives up.
+func (p *page) logIn(channel api.Channel, account api.Sender, isNew bool) {
 	code, message := w.Column(0).Along(w.Center).Fix(260, 260), kit.Note("")
 	dialog := w.ShowDialog(channel.Name, 460, w.Column(12, kit.Note(i18n.T("channels.scan", channel.Name)), w.Centered(code), message))
 	abandon := func() {}
+	var deadline time.Time
 	var ask func(last *api.QRLogin, renewed int)
 	ask = func(last *api.QRLogin, renewed int) {
 		abandon()
-		ctx, cancel := context.WithCancel(context.Background())
+		ctx, cancel := context.WithDeadline(context.Background(), deadline)
 		if abandon = cancel; last == nil {
 			dialog.SetError(nil)
 			code.Set(kit.Busy(i18n.T("page.working")).Along(w.Center))
 		}
 		loop.Go(func(context.Context) (api.QRLogin, error) { return p.Channels.LogIn(ctx, account, last) }, func(step api.QRLogin, err error) {
 			switch {
-			case ctx.Err() != nil:
+			case errors.Is(ctx.Err(), context.Canceled):
 			case step.Connected:
+				isNew = false
 				dialog.Close()
 				w.Toast(i18n.T("channels.state.connected"))
+			case ctx.Err() != nil:
+				code.Set()
+				message.SetText(i18n.T("channels.codeExpired"))
 			case step.Code != nil:
 				code.Set(w.Grow(&canvas.Image{Image: step.Code, FillMode: canvas.ImageFillContain, ScaleMode: canvas.ImageScalePixels}))
 				message.SetText("")
@@ -47,8 +59,16 @@ func (p *page) logIn(channel api.Channel, account api.Sender) {
 			}
 		})
 	}
-	dialog.OnClosed = func() { abandon() }
+	begin := func() {
+		deadline = time.Now().Add(loginTime)
+		ask(nil, 0)
+	}
+	dialog.OnClosed = func() {
+		if abandon(); isNew {
+			w.Try(func(ctx context.Context) error { return p.Channels.Delete(ctx, account) })
+		}
+	}
 	dialog.AddCancel()
-	dialog.AddButton(i18n.T("common.refresh"), w.Primary, func() { ask(nil, 0) })
-	ask(nil, 0)
+	dialog.AddButton(i18n.T("common.refresh"), w.Primary, begin)
+	begin()
 }

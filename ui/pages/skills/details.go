@@ -10,6 +10,7 @@ import (
 	"clawx/ui/i18n"
 	"clawx/ui/kit"
 	"clawx/ui/loop"
+	"clawx/ui/preview"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
@@ -70,9 +71,19 @@ func (p *page) fileGroups(key string, files []string) *w.Box {
 		for _, file := range members {
 			line := w.Row(8, w.Icon("file-text", 14, c.Muted), w.Grow(w.Text(file, w.Mono(12, c.Text)))).Pad(8, 0).Fix(0, 28)
 			column.Add(w.NewPressable(file, w.Ghost(8), line, func() {
-				kit.Then(func(ctx context.Context) (string, error) { return p.skills.Read(ctx, key, file) }, func(text string) { kit.ShowText(file, text) })
+				kit.Then(func(ctx context.Context) (string, error) { return p.skills.Read(ctx, key, file) }, func(content string) {
+					p.showFile(file, content)
+				})
 			}))
 		}
 	}
 	return column
+}
+
+func (p *page) showFile(name, content string) {
+	c, pane := theme.Colors(), preview.NewPane(p.previews, "")
+	dialog := w.ShowDialog(name, 860, w.Column(0, w.Grow(pane.Box)).Fix(0, 400).Fill(c.Page, 12).Border(c.Hairline, 1))
+	dialog.OnClosed = pane.Clear
+	pane.Show(api.FileRef{Source: api.FromData, Name: path.Base(name), Reference: content})
+	w.Focus(dialog.AddButton(i18n.T("common.close"), w.Primary, dialog.Close))
 }

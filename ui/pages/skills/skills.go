@@ -11,6 +11,7 @@ import (
 	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/kit"
+	"clawx/ui/preview"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
@@ -20,6 +21,7 @@ type page struct {
 	skills        api.Skills
 	extensions    api.Extensions
 	list          *kit.Data[[]api.SkillDetails]
+	previews      preview.Actions
 	filters       *w.Box
 	query, filter string
 	counts        [2]int
@@ -28,8 +30,8 @@ type page struct {
 }
 
 // New returns the page, and starts loading it.
-func New(runtime api.Runtime, skills api.Skills, extensions api.Extensions) *kit.Page {
-	p := &page{skills: skills, extensions: extensions, filters: w.Row(0), sortsFirst: map[string]bool{}}
+func New(runtime api.Runtime, skills api.Skills, extensions api.Extensions, previews preview.Actions) *kit.Page {
+	p := &page{skills: skills, extensions: extensions, previews: previews, filters: w.Row(0), sortsFirst: map[string]bool{}}
 	p.Page = kit.NewPage(runtime, i18n.T("skills.title"), i18n.T("skills.subtitle"), i18n.T("skills.away"))
 	if !runtime.Status().Gateway.Attached {
 		p.Header.Add(w.IconButton("folder-open", i18n.T("skills.openFolder"), 36, func() { p.openFolder("") }))

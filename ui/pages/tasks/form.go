@@ -8,6 +8,7 @@ import (
 	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/kit"
+	"clawx/ui/loop"
 	w "clawx/ui/widgets"
 )
 
@@ -33,9 +34,14 @@ func (p *page) edit(id string, was api.TaskForm) {
 		for _, agent := range p.chats.List().Agents {
 			agents = append(agents, w.Option[string]{Value: agent.ID, Label: p.chats.List().AgentName(agent.ID)})
 		}
-		f.Set(kit.Pair(f.Field(api.FieldName, i18n.T("page.name"), i18n.T("tasks.nameHint"), &v.Name),
-			w.Select(i18n.T("page.agent"), agents, v.AgentID, func(id string) { v.AgentID = id })),
-			p.promptField(f, &v), p.scheduleFields(f, &v.Schedule), p.deliveryFields(f, &v, senders))
+		name := f.Field(api.FieldName, i18n.T("page.name"), i18n.T("tasks.nameHint"), &v.Name)
+		prompt, reloadSkills := p.promptField(f, &v)
+		f.Set(kit.Pair(name,
+			w.Select(i18n.T("page.agent"), agents, v.AgentID, func(id string) {
+				v.AgentID = id
+				reloadSkills()
+			})),
+			prompt, p.scheduleFields(f, &v.Schedule), p.deliveryFields(f, &v, senders))
 		if id == "" {
 			title = i18n.T("tasks.add")
 			f.Add(kit.Toggle(i18n.T("tasks.enableNow"), "", v.Enabled, func(on bool) { v.Enabled = on }))
@@ -47,23 +53,34 @@ func (p *page) edit(id string, was api.TaskForm) {
 	})
 }
 
-func (p *page) promptField(f *kit.Form, v *api.TaskForm) *w.Field {
-	field := f.Area(api.FieldPrompt, i18n.T("tasks.prompt"), i18n.T("tasks.promptHint"), &v.Prompt)
-	field.AddLink(i18n.T("tasks.insertSkill"), func() {
+// promptField also returns what to call when the agent, and so the skills, have changed.
+func (p *page) promptField(f *kit.Form, v *api.TaskForm) (field *w.Field, reload func()) {
+	field = f.Area(api.FieldPrompt, i18n.T("tasks.prompt"), i18n.T("tasks.promptHint"), &v.Prompt)
+	var skills kit.Skills
+	var reads loop.Latest[[]api.Skill]
+	load := func(then func(error)) {
 		agentID := v.AgentID
-		kit.Then(func(ctx context.Context) ([]api.Skill, error) { return p.chats.Skills(ctx, agentID) }, func(skills []api.Skill) {
-			var items []w.Item
-			for _, skill := range skills {
-				items = append(items, w.Item{Label: "/" + skill.Name, Detail: skill.Description, Do: func() {
-					field.Editor.Insert("/" + skill.Name + "  ")
+		reads.Go(func(ctx context.Context) ([]api.Skill, error) { return p.chats.Skills(ctx, agentID) }, func(found []api.Skill, err error) {
+			skills = found
+			field.Editor.Restyle()
+			then(err)
+		})
+	}
+	field.Editor.Tokens = skills.Tokens
+	field.AddLink(i18n.T("tasks.insertSkill"), func() {
+		load(func(err error) {
+			if w.ToastError(err); err == nil && w.Showing(field) {
+				w.ShowSearchMenu(i18n.T("page.search"), skills.Items(func(token string) {
+					kit.InsertToken(field.Editor, token)
 					field.OnChanged()
 					field.Focus()
-				}})
+				}), w.Below(field))
 			}
-			w.ShowSearchMenu(i18n.T("page.search"), items, w.Below(field))
 		})
 	})
-	return field
+	reload = func() { load(func(error) {}) }
+	reload()
+	return field, reload
 }
 
 func (p *page) deliveryFields(f *kit.Form, v *api.TaskForm, senders []api.Sender) *w.Box {
