@@ -38,6 +38,8 @@ type App struct {
 	Command local.Client
 	Desktop *Desktop
 	Shell   *Shell
+	// KeyboardOnly has Click, Hover and Fill get there by Tab and the arrow keys.
+	KeyboardOnly bool
 	// Saved is the folder that exports go to.
 	Saved  string
 	window fyne.Window

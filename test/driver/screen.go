@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -111,10 +112,15 @@ func (a *App) SeeNo(unwanted string) {
 }
 
 // locate waits for the last element that matches, and scrolls it into view.
-func (a *App) locate(what string, matches func(element) bool) (found element) {
+func (a *App) locate(what string, matches func(element) bool) element {
+	a.T.Helper()
+	return a.locateIn(slices.Backward, what, matches)
+}
+
+func (a *App) locateIn(order func([]element) iter.Seq2[int, element], what string, matches func(element) bool) (found element) {
 	a.T.Helper()
 	search := func() bool {
-		for _, e := range slices.Backward(a.elements()) {
+		for _, e := range order(a.elements()) {
 			if matches(e) {
 				found = e
 				return true
@@ -169,7 +175,10 @@ func (a *App) labelled(label string) element {
 // Hover moves the pointer onto the last control with that label.
 func (a *App) Hover(label string) {
 	a.T.Helper()
-	if target, within, ok := under[desktop.Hoverable](a, centre(a.labelled(label).area)); ok {
+	e := a.labelled(label)
+	if _, isControl := e.object.(*w.Pressable); isControl && a.KeyboardOnly {
+		a.tabTo(e)
+	} else if target, within, ok := under[desktop.Hoverable](a, centre(e.area)); ok {
 		target.MouseIn(&desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: within}})
 	}
 	a.settle()
@@ -178,10 +187,17 @@ func (a *App) Hover(label string) {
 // Click waits for a control with that label to be enabled, and clicks the last one.
 func (a *App) Click(label string) {
 	a.T.Helper()
-	e := a.labelled(label)
+	a.click(a.labelled(label))
+}
+
+func (a *App) click(e element) {
+	a.T.Helper()
+	if a.KeyboardOnly && a.pressByKeys(e) {
+		return
+	}
 	at := centre(e.area)
 	if size := a.window.Canvas().Size(); !(text.Rect{W: size.Width, H: size.Height}).Contains(at) {
-		a.T.Fatalf("%q lies outside the window, at %v", label, at)
+		a.T.Fatalf("%q lies outside the window, at %v", e.label, at)
 	}
 	if control, ok := e.object.(fyne.Tappable); ok {
 		control.Tapped(&fyne.PointEvent{AbsolutePosition: at})
@@ -208,6 +224,9 @@ func (a *App) Value(name string) string {
 func (a *App) Fill(name, value string) {
 	a.T.Helper()
 	e := a.field(name)
+	if a.KeyboardOnly {
+		a.tabTo(e)
+	}
 	w.Focus(e.object.(fyne.Focusable))
 	e.field.TypedShortcut(&fyne.ShortcutSelectAll{})
 	if value == "" {

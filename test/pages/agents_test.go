@@ -30,13 +30,15 @@ func (u *user) addAgent(t *testing.T) {
 	}
 
 	u.Click(researcher)
+	u.save()
+	u.Click(researcher)
 	u.choose("Provider", harness.Provider)
 	u.Fill("Model", harness.OtherModelID)
 	u.Screenshot("agent-edit")
 	u.Press(fyne.KeyEscape)
 	u.See("Discard your changes?")
 	u.Click("Cancel")
-	u.submit("Save")
+	u.save("agent.model.primary")
 	u.See(researcher, "mock/"+harness.OtherModelID)
 	u.Screenshot("agents")
 

@@ -58,6 +58,12 @@ func (u *user) addTelegram(t *testing.T) {
 	if model := u.writeToBot("hello again"); model != harness.OtherModelID {
 		t.Errorf("after rebinding, %s answered", model)
 	}
+	u.Click("Edit")
+	u.save()
+	u.Click("Edit")
+	u.Click("Advanced")
+	u.Fill("API Root URL", u.telegram.URL+"/")
+	u.save("telegram.accounts.default.apiRoot")
 	u.choose("More actions", "Validate")
 	u.See("Telegram accepts")
 }

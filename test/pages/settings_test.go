@@ -49,7 +49,7 @@ func (u *user) settings(t *testing.T) {
 	u.Screenshot("raw-config")
 	check(t, u.Host.Settings.Switch(t.Context(), api.PrivateNetwork, true))
 	u.Paste("openclaw.json", strings.Replace(raw, `"mode": "deny"`, `"mode": "ask",`, 1))
-	u.submit("Save")
+	u.save("tools.exec.mode")
 	if now := choices(); now.Approval != api.ApprovalAsk || !now.Switches[api.PrivateNetwork] {
 		t.Errorf("the raw edit, or the change made meanwhile, is lost: %+v", now)
 	}
@@ -58,7 +58,7 @@ func (u *user) settings(t *testing.T) {
 	check(t, err)
 	u.Screenshot("developer")
 	u.Click("Diagnostics")
-	if u.See("ClawX test on", "## health", "## clawx.log", "## openclaw.log"); u.Shows(token) || u.Shows(badToken) || u.Shows(providerKey) {
+	if u.See("ClawX test on", "## health", "## Chat decisions", "load.shown", "update.applied", "supplement.applied", "## clawx.log", "## openclaw.log"); u.Shows(token) || u.Shows(badToken) || u.Shows(providerKey) {
 		t.Error("the diagnostics hold a secret")
 	}
 }
@@ -86,6 +86,11 @@ func (u *user) images(t *testing.T) {
 		u.choose("Test", "main")
 		u.See(c[1])
 	}
+	u.Click("Edit")
+	u.save()
+	u.Click("Edit")
+	u.Fill("Timeout in seconds", "60")
+	u.save("image.timeoutMs")
 	if accounts, _ := u.Host.Providers.Accounts(t.Context()); strings.Contains(fmt.Sprint(accounts), painter.URL) {
 		t.Error("the endpoint is listed as a chat provider")
 	}

@@ -12,6 +12,7 @@ import (
 
 func TestRunningEverythingWithoutATerminal(t *testing.T) {
 	u := start(t)
+	u.KeyboardOnly = true
 	u.step(t, "a skill is found before the Gateway is ready", u.addSkill)
 	pid := u.awaitGateway()
 	u.step(t, "adding an agent", u.addAgent)

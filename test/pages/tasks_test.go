@@ -61,7 +61,7 @@ func (u *user) tasks(t *testing.T) {
 	u.See("Every week", "Monday", "<Time: 07:15>", "<Time zone: Asia/Tokyo>")
 	u.Fill("Prompt", "tidy up")
 	u.choose("Deliver to", "In the app only")
-	u.submit("Save")
+	u.save()
 	if before.Prompt, before.Sender, before.To = "tidy up", (api.Sender{}), ""; u.onlyTask().TaskForm != before.TaskForm {
 		t.Errorf("the edit made %+v of %+v", u.onlyTask().TaskForm, before.TaskForm)
 	}
