@@ -82,5 +82,6 @@ func (s Seed) Apply(doc Doc) error {
 		resolver.Set(s.Resolver[0], "command")
 		resolver.Set(s.Resolver[1:], "args")
 	}
+	s.repointLaunchers(doc)
 	return nil
 }

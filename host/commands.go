@@ -11,17 +11,19 @@ import (
 	"clawx/gateway"
 	"clawx/host/api"
 	"clawx/host/local"
+	"clawx/host/mcp"
 )
 
 // handlers answers the command line, the resolver and an editor's bridge.
 func (h *Host) handlers() local.Handlers {
 	return local.Handlers{
-		Secrets:  h.runtime.Secrets,
-		Status:   h.status,
-		Endpoint: h.endpoint,
-		Show:     h.show,
-		Ask:      h.ask,
-		Quit:     func() { h.events.publish(api.QuitRequested{}) },
+		Secrets:   h.runtime.Secrets,
+		ServerEnv: mcp.SharedEnvironment,
+		Status:    h.status,
+		Endpoint:  h.endpoint,
+		Show:      h.show,
+		Ask:       h.ask,
+		Quit:      func() { h.events.publish(api.QuitRequested{}) },
 	}
 }
 

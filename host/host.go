@@ -100,7 +100,7 @@ func (h *Host) open(options Options) error {
 		Providers: accounts, Secrets: accounts, Chats: h.chat.List, Conversations: h.chat.Conversations,
 		Preferences: preferences, Desktop: desk, Files: opener,
 	}
-	return h.openManagement(options)
+	return h.openManagement(options, db)
 }
 
 // Start answers the profile's socket and brings the Gateway up. The socket must stay open until

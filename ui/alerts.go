@@ -8,6 +8,7 @@ import (
 	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/loop"
+	"clawx/ui/pages/usage"
 	w "clawx/ui/widgets"
 )
 
@@ -26,6 +27,11 @@ func (a *alerts) handle(event api.Event) {
 		w.ToastError(e.Err)
 	case api.RuntimeChanged:
 		a.runtimeChanged(e.Status)
+	case api.BudgetCrossed:
+		// This is told only once, and a toast is easily missed.
+		title, body := usage.Announcement(e)
+		w.Inform(title + "\n" + body)
+		a.send(title, body)
 	case api.PermissionRequested:
 		a.notify(i18n.T("alert.permission", cmp.Or(e.Title, "ClawX")), cmp.Or(e.Permission.Command, e.Permission.Title))
 	case api.TurnEnded:
@@ -64,9 +70,13 @@ func lastText(turn *model.Turn) (text string) {
 	return text
 }
 
-// notify does not report a failure: a desktop with no notifications is no fault of the moment.
 func (a *alerts) notify(title, body string) {
 	if !a.shell.Attended() {
-		loop.Try(func(ctx context.Context) error { return a.host.Desktop.Notify(ctx, title, body) }, func(error) {})
+		a.send(title, body)
 	}
+}
+
+// send does not report a failure: a desktop with no notifications is no fault of the moment.
+func (a *alerts) send(title, body string) {
+	loop.Try(func(ctx context.Context) error { return a.host.Desktop.Notify(ctx, title, body) }, func(error) {})
 }

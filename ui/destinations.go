@@ -8,6 +8,7 @@ import (
 	"clawx/ui/pages"
 	"clawx/ui/pages/agents"
 	"clawx/ui/pages/channels"
+	"clawx/ui/pages/mcp"
 	"clawx/ui/pages/skills"
 	"clawx/ui/pages/tasks"
 	"clawx/ui/preview"
@@ -37,7 +38,8 @@ func (a *App) destinations() []Destination {
 		{api.PageSkills, "puzzle", i18n.T("skills.title"), fyne.Key4, func() pages.Page {
 			return skills.New(h.Runtime, h.Skills, h.Extensions, preview.Actions{Files: h.Files, Desktop: h.Desktop})
 		}},
-		{api.PageTasks, "clock", i18n.T("tasks.title"), fyne.Key5, func() pages.Page { return tasks.New(h.Runtime, h.Tasks, h.Chats) }},
+		{api.PageTasks, "clock", i18n.T("tasks.title"), fyne.Key5, func() pages.Page { return tasks.New(h.Runtime, h.Tasks, h.Chats, h.Budgets) }},
+		{api.PageMCP, "plug", "MCP", "", func() pages.Page { return mcp.New(h.Runtime, h.MCP, h.Secrets) }},
 	}
 	if h.Preferences.Get().Developer {
 		all = append(all, Destination{"images", "image", i18n.T("images.title"), "", func() pages.Page { return pages.NewImages(h.Runtime, h.Images, h.Chats, h.Secrets) }})

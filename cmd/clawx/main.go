@@ -13,7 +13,9 @@ import (
 	"syscall"
 
 	_ "clawx/cmd/clawx/quiet"
+	"clawx/config"
 	"clawx/host"
+	"clawx/host/mcp/launch"
 )
 
 // These are set at build time with -ldflags=-X.
@@ -37,6 +39,7 @@ Usage:
   clawx quit                    Quit the app, and wait until it has gone
   clawx acp                     Act as an ACP agent on standard input and output
   clawx secret --home DIR       Resolve secrets (the Gateway runs this)
+  clawx launch-mcp ...          Start an MCP server with its secrets (the Gateway runs this)
   clawx preview                 Decode one file for a preview (the app runs this)
   clawx --version, --help
 
@@ -54,7 +57,7 @@ To see what holds the Gateway's port:
 
 var commands = map[string]func(ctx context.Context, args []string) error{
 	"setup": setup, "doctor": doctor, "ask": ask, "open": open, "status": status, "quit": quit, "acp": acp, "secret": secret,
-	"preview": decodePreview,
+	"preview": decodePreview, config.MCPLauncher: launch.Run,
 }
 
 // usageError is a mistake in the arguments, which exits with 2.

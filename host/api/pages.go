@@ -8,6 +8,8 @@ type Management struct {
 	Skills     Skills
 	SignIn     SignIn
 	Usage      Usage
+	Budgets    Budgets
+	MCP        MCP
 	Images     Images
 	Settings   Settings
 	Extensions Extensions

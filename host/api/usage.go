@@ -9,6 +9,8 @@ import (
 type Usage interface {
 	// Report covers "7d", "30d" or "all".
 	Report(ctx context.Context, period string) (UsageReport, error)
+	// Chat returns all that one chat has used, up to its last reply.
+	Chat(ctx context.Context, key string) (Tokens, error)
 	// CSV returns the sessions of a report, for a spreadsheet.
 	CSV(report UsageReport) string
 }

@@ -55,9 +55,11 @@ var ErrInterrupted = errors.New("interrupted")
 // Handlers answers requests, each on its own goroutine. A nil handler refuses its request.
 type Handlers struct {
 	// Secrets returns the values of those ids that it has.
-	Secrets  func(ids []string) map[string]string
-	Status   func() Status
-	Endpoint func(ctx context.Context) (gateway.Endpoint, error)
+	Secrets func(ids []string) map[string]string
+	// ServerEnv returns the variables that every MCP server gets.
+	ServerEnv func() []string
+	Status    func() Status
+	Endpoint  func(ctx context.Context) (gateway.Endpoint, error)
 	// Show brings the window forward, on the page or chat that target names, if any.
 	Show func(target string) error
 	Ask  func(ctx context.Context, message Message, emit func(Output)) error
@@ -68,6 +70,7 @@ type verb string
 
 const (
 	verbSecrets   verb = "secrets"
+	verbServerEnv verb = "server-env"
 	verbStatus    verb = "status"
 	verbEndpoint  verb = "endpoint"
 	verbShow      verb = "show"
@@ -90,4 +93,5 @@ type reply struct {
 	Status   Status            `json:"status,omitzero"`
 	Endpoint gateway.Endpoint  `json:"endpoint,omitzero"`
 	Secrets  map[string]string `json:"secrets,omitempty"`
+	Env      []string          `json:"env,omitempty"`
 }

@@ -38,3 +38,9 @@ func ResolveSecrets(home string, stdin io.Reader, stdout io.Writer) error {
 	}
 	return json.NewEncoder(stdout).Encode(answer)
 }
+
+// ServerEnvironment returns the secrets of an MCP server, and the variables that every server gets.
+func (c Client) ServerEnvironment(ctx context.Context, ids []string) (secrets map[string]string, env []string, err error) {
+	r, err := c.call(ctx, request{Verb: verbServerEnv, IDs: ids}, nil)
+	return r.Secrets, r.Env, err
+}

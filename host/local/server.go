@@ -63,6 +63,8 @@ func (h Handlers) answer(ctx context.Context, req request, emit func(Output)) (r
 	switch {
 	case req.Verb == verbSecrets && h.Secrets != nil:
 		r.Secrets = h.Secrets(req.IDs)
+	case req.Verb == verbServerEnv && h.Secrets != nil && h.ServerEnv != nil:
+		r.Secrets, r.Env = h.Secrets(req.IDs), h.ServerEnv()
 	case req.Verb == verbStatus && h.Status != nil:
 		r.Status = h.Status()
 	case req.Verb == verbEndpoint && h.Endpoint != nil:

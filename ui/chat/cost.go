@@ -38,7 +38,7 @@ func (c *cost) follow(chat api.Conversation, ready bool) {
 		w.SetVisible(c, false)
 	}
 	turns := chat.Timeline.Turns
-	if len(turns) > 0 && !turns[len(turns)-1].Ended() || !ready {
+	if chat.Timeline.Active() != nil || !ready {
 		c.turns = 0
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clawx/acp/model"
+	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
@@ -22,18 +23,19 @@ type header struct {
 	*w.Box
 	title, agent      *w.Label
 	directory, export *w.Pressable
+	cost              *cost
 	timeline          *model.Timeline
 }
 
-func newHeader(scrollTo func(turnID string), showExports func(w.Anchor), togglePanel func()) *header {
+func newHeader(usage api.Usage, scrollTo func(turnID string), showExports func(w.Anchor), togglePanel func()) *header {
 	c := theme.Colors()
-	h := &header{title: w.Text("", w.Medium(14, c.Text)), agent: w.Text("", w.Medium(12, c.Text))}
+	h := &header{cost: newCost(usage), title: w.Text("", w.Medium(14, c.Text)), agent: w.Text("", w.Medium(12, c.Text))}
 	h.directory = w.IconButton("list", i18n.T("chat.questions"), 32, func() {
 		w.ShowMenu(questionItems(h.timeline, scrollTo), 360, w.BelowEnd(h.directory))
 	})
 	h.export = w.IconButton("download", i18n.T("export.title"), 32, func() { showExports(w.BelowEnd(h.export)) })
 	pill := w.Row(6, w.Icon("bot", 14, c.Primary), w.Shrink(h.agent)).Pad(10, 0).Fix(0, 26).Limit(220).Fill(c.Page, 13).Border(c.Hairline, 1)
-	h.Box = w.Row(8, w.Grow(h.title), pill, h.directory, h.export, w.IconButton("panel-right", i18n.T("files.panel"), 32, togglePanel)).Inset(0, 14, 0, 20).Fix(0, 48)
+	h.Box = w.Row(8, w.Grow(h.title), h.cost, pill, h.directory, h.export, w.IconButton("panel-right", i18n.T("files.panel"), 32, togglePanel)).Inset(0, 14, 0, 20).Fix(0, 48)
 	return h
 }
 

@@ -88,7 +88,7 @@ func NewPage(host api.Host, state *State, links Links, added Additions) *Page {
 		LoadOlder:   func() { host.Conversations.LoadOlder(p.shown.Key) },
 	})
 	p.finder = newFinder(p.transcript, p.Press)
-	p.header = newHeader(p.transcript.ScrollToTurn, p.showExports, func() { p.panel.Toggle() })
+	p.header = newHeader(host.Usage, p.transcript.ScrollToTurn, p.showExports, func() { p.panel.Toggle() })
 	p.greeting = w.Centered(w.Wrapped(i18n.T("chat.greeting"), w.Serif(48, theme.Alpha(c.Text, .8))).Centered()).Inset(0, 24, 40, 24)
 	p.loading = w.Centered(w.Row(8, w.Spinner(16, c.Muted), w.Shrink(p.loadingNote)))
 	p.banner = newBanner(p)
@@ -195,6 +195,7 @@ func (p *Page) Update() {
 	}
 	list, empty := p.host.Chats.List(), len(p.shown.Timeline.Turns) == 0
 	p.header.show(cmp.Or(list.Chat(p.shown.Key).Title, i18n.T("menu.newChat")), list.AgentName(p.shown.AgentID), p.shown.Timeline)
+	p.header.cost.follow(p.shown, p.ready)
 	p.followFiles(list.AgentName(p.shown.AgentID))
 	if p.ready {
 		p.loadingNote.SetText(i18n.T("chat.loading"))

@@ -31,11 +31,28 @@ type Data[T any] struct {
 
 // Load starts reading, and returns the part for the caller to place.
 func Load[T any](page *Page, read func(context.Context) (T, error), draw func(T) []fyne.CanvasObject) *Data[T] {
+	d := newData(page, read, draw)
+	page.reloads = append(page.reloads, d.Reload)
+	d.Reload()
+	return d
+}
+
+func newData[T any](page *Page, read func(context.Context) (T, error), draw func(T) []fyne.CanvasObject) *Data[T] {
 	d := &Data[T]{page: page, read: read, draw: draw, problem: w.Column(0), body: w.Column(20, w.Centered(w.Spinner(20, theme.Colors().Muted)))}
 	d.Box = w.Column(16, d.problem, d.body)
 	d.problem.Hide()
-	page.reloads = append(page.reloads, d.Reload)
-	d.Reload()
+	return d
+}
+
+// Live is Load for what the host has in memory. It is there at once, and is drawn again at an event.
+func Live[T any](page *Page, changed api.Event, get func() T, draw func(T) []fyne.CanvasObject) *Data[T] {
+	d := newData(page, func(context.Context) (T, error) { return get(), nil }, draw)
+	d.show(get(), nil)
+	page.followers = append(page.followers, func(event api.Event) {
+		if event == changed {
+			d.show(get(), nil)
+		}
+	})
 	return d
 }
 

@@ -113,15 +113,8 @@ func (e Edit[T]) Show(f *Form) *w.Dialog {
 	if e.Done == "" {
 		e.Done = i18n.T("common.saved")
 	}
-	dialog, opened := w.ShowDialog(e.Title, 600, w.Column(14, f.Box, f.Outcome)), e.Values()
-	dialog.OnEscape = func() {
-		if f.Button.Disabled() || reflect.DeepEqual(opened, e.Values()) {
-			dialog.Close()
-		} else {
-			w.Ask(i18n.T("page.discardTitle"), i18n.T("page.discardMessage"), i18n.T("page.discard"), dialog.Close)
-		}
-	}
-	dialog.AddButton(i18n.T("common.cancel"), w.Outlined, dialog.OnEscape)
+	opened := e.Values()
+	dialog := f.Open(e.Title, func() bool { return !reflect.DeepEqual(opened, e.Values()) })
 	f.Button = dialog.AddButton(e.Action, w.Primary, func() {
 		values := e.Values()
 		Submit(f, i18n.T("page.working"), func(ctx context.Context) (T, error) { return values, e.Save(ctx, values) }, func(T) {
@@ -135,6 +128,20 @@ func (e Edit[T]) Show(f *Form) *w.Dialog {
 	if f.first != nil {
 		f.first.Focus()
 	}
+	return dialog
+}
+
+// Open shows f in a dialog with a Cancel button. The caller adds Button.
+func (f *Form) Open(title string, edited func() bool) *w.Dialog {
+	dialog := w.ShowDialog(title, 600, w.Column(14, f.Box, f.Outcome))
+	dialog.OnEscape = func() {
+		if f.Button.Disabled() || !edited() {
+			dialog.Close()
+		} else {
+			w.Ask(i18n.T("page.discardTitle"), i18n.T("page.discardMessage"), i18n.T("page.discard"), dialog.Close)
+		}
+	}
+	dialog.AddButton(i18n.T("common.cancel"), w.Outlined, dialog.OnEscape)
 	return dialog
 }
 

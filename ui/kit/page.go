@@ -29,6 +29,7 @@ type Page struct {
 	state          api.GatewayState
 	ready          bool
 	reloads        []func()
+	followers      []func(api.Event)
 	online         []*w.Pressable
 }
 
@@ -69,6 +70,9 @@ func (p *Page) Handle(event api.Event) {
 		}
 	case api.ConfigChanged:
 		p.Reload()
+	}
+	for _, follow := range p.followers {
+		follow(event)
 	}
 	if p.OnEvent != nil {
 		p.OnEvent(event)

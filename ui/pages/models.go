@@ -34,7 +34,7 @@ func NewModels(host api.Host, openChat func(key string)) *kit.Page {
 		}
 		return kit.Objects{kit.Grid(m.Page, kit.Rows, accounts, m.row)}
 	})
-	m.Add(m.accounts, usage.New(m.Page, usage.Services{Usage: host.Usage, Chats: host.Chats, Files: host.Files, OpenChat: openChat}))
+	m.Add(m.accounts, usage.Budgets(m.Page, host.Budgets), usage.New(m.Page, usage.Services{Usage: host.Usage, Chats: host.Chats, Files: host.Files, OpenChat: openChat}))
 	m.OnEvent = func(event api.Event) {
 		if event == (api.ProvidersChanged{}) {
 			m.accounts.Reload()

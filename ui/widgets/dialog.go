@@ -14,6 +14,8 @@ import (
 // Dialog is a titled card over the dimmed window, with buttons at its bottom right.
 type Dialog struct {
 	*Overlay
+	// Body scrolls what the dialog holds.
+	Body    *Scroll
 	problem *Box
 	buttons *Box
 }
@@ -21,10 +23,11 @@ type Dialog struct {
 // ShowDialog opens a dialog of a width. Its body scrolls where the window is too low.
 func ShowDialog(title string, width float32, body fyne.CanvasObject) *Dialog {
 	d := &Dialog{problem: Column(0).Pad(24, 0), buttons: Row(8).Along(End).Pad(24, 0)}
+	d.Body = NewScroll(Column(0, body).Pad(24, 4))
 	d.problem.Hide()
 	content := Column(12,
 		Column(0, Wrapped(title, Serif(24, theme.Colors().Text))).Pad(24, 0),
-		Shrink(NewScroll(Column(0, body).Pad(24, 4))),
+		Shrink(d.Body),
 		d.problem, d.buttons,
 	).Pad(0, 24).Cap(width)
 	d.Overlay = ShowOverlay(Raise(content, 24, 0), nil)

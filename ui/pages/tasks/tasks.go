@@ -10,6 +10,7 @@ import (
 	"clawx/host/api"
 	"clawx/ui/i18n"
 	"clawx/ui/kit"
+	"clawx/ui/pages/usage"
 	"clawx/ui/theme"
 	w "clawx/ui/widgets"
 )
@@ -22,11 +23,11 @@ type page struct {
 }
 
 // New returns the page, and starts loading it.
-func New(runtime api.Runtime, tasks api.Tasks, chats api.Chats) *kit.Page {
+func New(runtime api.Runtime, tasks api.Tasks, chats api.Chats, budgets api.Budgets) *kit.Page {
 	p := &page{Page: kit.NewPage(runtime, i18n.T("tasks.title"), i18n.T("tasks.subtitle"), i18n.T("tasks.away")), tasks: tasks, chats: chats}
 	p.Header.Add(p.NeedsGateway(w.ButtonWithIcon(i18n.T("tasks.add"), "plus", w.Primary, p.add)))
 	p.list = kit.Load(p.Page, tasks.List, p.draw)
-	p.Add(p.list)
+	p.Add(w.Column(20, usage.PausedTasks(p.Page, budgets), p.list))
 	p.OnEvent = func(event api.Event) {
 		if event == (api.TasksChanged{}) {
 			p.list.Reload()

@@ -4,7 +4,6 @@ package usage
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -59,18 +58,6 @@ func New(page *kit.Page, services Services) fyne.CanvasObject {
 	return w.Column(20, w.Row(8, w.Grow(kit.Section(i18n.T("usage.title"))), periods), s.report)
 }
 
-func cost(t api.Tokens) string {
-	switch {
-	case t.Unpriced && t.Cost == 0:
-		return i18n.T("usage.noPrice")
-	case t.Unpriced:
-		return fmt.Sprintf("≥ $%.2f", t.Cost)
-	case t.Cost < .01:
-		return "< $0.01"
-	}
-	return fmt.Sprintf("$%.2f", t.Cost)
-}
-
 func (s *section) draw(report api.UsageReport) (parts kit.Objects) {
 	if report.Refreshing {
 		parts = append(parts, kit.Busy(i18n.T("usage.refreshing")))
@@ -93,7 +80,7 @@ func (s *section) draw(report api.UsageReport) (parts kit.Objects) {
 	}
 	return append(parts,
 		w.Row(12, figure(i18n.T("usage.total"), i18n.Number(total.Total)), figure(i18n.T("usage.input"), i18n.Number(total.Input)), figure(i18n.T("usage.output"), i18n.Number(total.Output))),
-		w.Row(12, figure(i18n.T("usage.cost"), cost(total)), figure(i18n.T("usage.cacheRead"), i18n.Number(total.CacheRead)), figure(i18n.T("usage.cacheWrite"), i18n.Number(total.CacheWrite))),
+		w.Row(12, figure(i18n.T("usage.cost"), i18n.Cost(total)), figure(i18n.T("usage.cacheRead"), i18n.Number(total.CacheRead)), figure(i18n.T("usage.cacheWrite"), i18n.Number(total.CacheWrite))),
 		w.Row(12, grouping, w.Spacer(), legend()), chart(s.page, bars),
 		w.Row(8, w.Grow(w.Text(i18n.T("usage.sessions"), w.Semibold(16, c.Text))), w.SmallButton(i18n.T("usage.export"), "download", w.Outlined, s.export)),
 		kit.Grid(s.page, kit.Cells{Height: 56}, report.Sessions, s.row))
@@ -103,7 +90,7 @@ func (s *section) row(session api.SessionUsage) fyne.CanvasObject {
 	c, list := theme.Colors(), s.Chats.List()
 	title, figures := cmp.Or(list.Chat(session.Key).Title, session.Title, session.Key), w.Column(0, kit.Facts(i18n.T("usage.notReported"))).Across(w.End)
 	if session.Total > 0 {
-		figures.Set(w.Text(i18n.Number(session.Total), w.Medium(13, c.Text)), kit.Facts(cost(session.Tokens)))
+		figures.Set(w.Text(i18n.Number(session.Total), w.Medium(13, c.Text)), kit.Facts(i18n.Cost(session.Tokens)))
 	}
 	words := w.Column(0, w.Text(title, w.Medium(13, c.Text)), kit.Facts(session.Model, list.AgentName(session.AgentID), i18n.Moment(session.Updated)))
 	row := w.NewPressable(title, w.Ghost(12), w.Row(12, w.Grow(words), figures).Pad(12, 0), func() { s.OpenChat(session.Key) })
