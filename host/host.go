@@ -19,6 +19,7 @@ import (
 	"clawx/host/preview"
 	"clawx/host/providers"
 	"clawx/host/runtime"
+	"clawx/host/update"
 )
 
 // Options say where a Host lives.
@@ -37,6 +38,7 @@ type Host struct {
 	events  bus
 	runtime *runtime.Service
 	chat    *chat.Service
+	updates *update.Service
 	// closers undo Open, from the last to the first.
 	closers []func()
 }
@@ -94,11 +96,17 @@ func (h *Host) open(options Options) error {
 	h.closers = append(h.closers, h.chat.Close)
 	opener.Sessions = h.chat.Conversations
 
+	h.updates = update.New(update.Options{
+		Program: options.Program, Version: options.Version, Dir: filepath.Join(options.Home, "cache", "update"),
+		Log: h.log, Publish: publish, Automatic: func() bool { return !preferences.Get().NoUpdateCheck },
+	})
+	h.closers = append(h.closers, h.updates.Close)
+
 	accounts := providers.New(h.runtime, db, publish)
 	h.Host = api.Host{
 		Events: &h.events, Runtime: h.runtime, Gateways: h.runtime, ConfigHistory: h.runtime,
 		Providers: accounts, Secrets: accounts, Chats: h.chat.List, Conversations: h.chat.Conversations,
-		Preferences: preferences, Desktop: desk, Files: opener,
+		Preferences: preferences, Desktop: desk, Files: opener, Updates: h.updates,
 	}
 	return h.openManagement(options, db)
 }
@@ -108,7 +116,12 @@ func (h *Host) open(options Options) error {
 func (h *Host) Start(instance *local.Instance) {
 	instance.Serve(h.handlers())
 	h.runtime.Begin()
+	h.updates.Begin()
 }
+
+// StartUpdate starts the newer version, if the user has installed one. Call it once the Host is
+// closed and the profile released.
+func (h *Host) StartUpdate() error { return h.updates.Restart() }
 
 // LogWriter returns a writer into the app's log, for libraries that use the standard logger.
 func (h *Host) LogWriter() io.Writer {

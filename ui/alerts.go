@@ -32,6 +32,8 @@ func (a *alerts) handle(event api.Event) {
 		title, body := usage.Announcement(e)
 		w.Inform(title + "\n" + body)
 		a.send(title, body)
+	case api.UpdateFound:
+		a.notify("ClawX", i18n.T("update.available", a.host.Updates.Status().Version))
 	case api.PermissionRequested:
 		a.notify(i18n.T("alert.permission", cmp.Or(e.Title, "ClawX")), cmp.Or(e.Permission.Command, e.Permission.Title))
 	case api.TurnEnded:

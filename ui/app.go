@@ -14,6 +14,7 @@ import (
 	"clawx/ui/pages"
 	"clawx/ui/sidebar"
 	"clawx/ui/text"
+	"clawx/ui/update"
 	w "clawx/ui/widgets"
 )
 
@@ -70,6 +71,7 @@ type App struct {
 	chat    *chat.Page
 	look    look
 	alerts  *alerts
+	updates *update.Prompt
 	// These outlive the widgets, which a change of theme or language builds anew.
 	chatState    chat.State
 	sidebarState sidebar.State
@@ -88,6 +90,7 @@ func New(options Options) *App {
 	a := &App{Options: options, wizardState: new(pages.WizardState), stage: w.NewStage(options.Window.Canvas())}
 	text.FindFonts(a.FontCache, a.Rebuild)
 	a.Extensions = append(a.ownExtensions(), a.Extensions...)
+	a.updates = update.NewPrompt(a.Host, a.Version)
 	a.alerts = &alerts{host: a.Host, shell: a.Shell}
 	a.stage.OnKey = a.typedKey
 	a.Window.Canvas().SetOnTypedRune(a.typedRune)
@@ -185,6 +188,7 @@ func (a *App) handle(event api.Event) {
 		a.Shell.SetTray(a.trayItems())
 	}
 	a.alerts.handle(event)
+	a.updates.Handle(event)
 	if a.page != nil {
 		a.page.Handle(event)
 	}

@@ -1,8 +1,11 @@
 package ui
 
 import (
+	"fyne.io/fyne/v2"
+
 	"clawx/host/api"
 	"clawx/ui/chat"
+	"clawx/ui/i18n"
 	"clawx/ui/pages"
 )
 
@@ -21,6 +24,9 @@ type Extension struct {
 
 func (a *App) ownExtensions() []Extension {
 	return []Extension{
+		{Section: func() pages.Section {
+			return pages.Section{Title: i18n.T("update.title"), Build: func(s *pages.Settings) fyne.CanvasObject { return a.updates.Section(s.Page) }}
+		}},
 		{Status: func() pages.Page { return pages.NewApprovalMode(a.Host.Settings, func() { a.show(api.PageSettings) }) }},
 	}
 }

@@ -86,6 +86,7 @@ func (a *App) menus() []menu {
 		{i18n.T("menu.window"), []w.Item{{Label: i18n.T("menu.minimize"), Shortcut: withControl(fyne.KeyM), Do: a.Shell.Minimize}}},
 		{i18n.T("menu.help"), append(help,
 			w.Item{Label: i18n.T("menu.openClawDocs"), Do: browse("https://docs.openclaw.ai")},
+			w.Item{Label: i18n.T("update.check"), Do: a.updates.Check},
 			w.Item{Label: i18n.T("runtime.openLogFolder"), Do: func() { w.Try(a.Host.Desktop.OpenLogFolder) }},
 		)},
 	}
@@ -171,6 +172,10 @@ func (a *App) trayItems() []w.Item {
 		{},
 		{Label: i18n.T("tray.chat"), Do: raise(screenChat)},
 		{Label: i18n.T("tray.settings"), Do: raise(api.PageSettings)},
+		{Label: i18n.T("update.check"), Do: func() {
+			a.Shell.Raise()
+			a.updates.Check()
+		}},
 		{},
 		{Label: i18n.T("menu.quit"), Do: a.quit},
 	}

@@ -21,9 +21,9 @@ import (
 // claimTimeout is longer than it takes another app to stop its Gateway and quit.
 const claimTimeout = 30 * time.Second
 
-func app(ctx context.Context, args []string) error {
+func app(ctx context.Context, args []string) (err error) {
 	var hidden, showVersion bool
-	_, err := parse(args, 0, func(f *flag.FlagSet) {
+	_, err = parse(args, 0, func(f *flag.FlagSet) {
 		f.BoolVar(&hidden, "hidden", false, "")
 		f.BoolVar(&showVersion, "version", false, "")
 	})
@@ -51,7 +51,12 @@ func app(ctx context.Context, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	defer instance.Release()
+	var services *host.Host
+	defer func() {
+		if instance.Release(); services != nil {
+			err = errors.Join(err, services.StartUpdate())
+		}
+	}()
 
 	log.SetOutput(os.Stderr) // Fyne reports there why it cannot open a window
 	desktop.Prepare()
@@ -59,7 +64,7 @@ func app(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	services, err := host.Open(host.Options{Home: home, Program: self, Version: version})
+	services, err = host.Open(host.Options{Home: home, Program: self, Version: version})
 	if err != nil {
 		ui.ShowFailure(window, window, err)
 		window.Run(false, func() bool { return false }, func() {})

@@ -38,7 +38,7 @@ func (in *installer) downloadNode(ctx context.Context) (node Node, err error) {
 	}
 	name := archiveName(release)
 	var sums bytes.Buffer
-	if err := fetch(ctx, site+"/"+release+"/SHASUMS256.txt", &sums, nil); err != nil {
+	if err := Fetch(ctx, site+"/"+release+"/SHASUMS256.txt", &sums, nil); err != nil {
 		return Node{}, err
 	}
 
@@ -51,7 +51,7 @@ func (in *installer) downloadNode(ctx context.Context) (node Node, err error) {
 	in.Log("Downloading " + name)
 	hash := sha256.New()
 	report := func(done, total int64) { in.Progress(Progress{Part: PartNode, Done: done, Total: total}) }
-	if err := fetch(ctx, site+"/"+release+"/"+name, io.MultiWriter(archive, hash), report); err != nil {
+	if err := Fetch(ctx, site+"/"+release+"/"+name, io.MultiWriter(archive, hash), report); err != nil {
 		return Node{}, err
 	}
 	if !listsSum(sums.String(), hex.EncodeToString(hash.Sum(nil)), name) {
@@ -75,7 +75,7 @@ func (in *installer) downloadNode(ctx context.Context) (node Node, err error) {
 // the line that the app is tested on.
 func (in *installer) chooseRelease(ctx context.Context, site string) (string, error) {
 	var index bytes.Buffer
-	if err := fetch(ctx, site+"/index.json", &index, nil); err != nil {
+	if err := Fetch(ctx, site+"/index.json", &index, nil); err != nil {
 		return "", err
 	}
 	var releases []struct{ Version string }
@@ -109,8 +109,8 @@ func listsSum(sums, sum, name string) bool {
 	return false
 }
 
-// fetch copies url to w. A fault of the network is an ErrDownload; one of w is returned as it is.
-func fetch(ctx context.Context, url string, w io.Writer, report func(done, total int64)) error {
+// Fetch copies url to w. A fault of the network is an ErrDownload; one of w is returned as it is.
+func Fetch(ctx context.Context, url string, w io.Writer, report func(done, total int64)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stall := time.AfterFunc(stallTimeout, func() { cancel(errors.New("the server stopped answering")) })

@@ -21,6 +21,7 @@ type Host struct {
 	Files         Files
 	Preferences   Preferences
 	Desktop       Desktop
+	Updates       Updates
 }
 
 // Desktop reaches the rest of the user's desktop.

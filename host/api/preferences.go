@@ -22,6 +22,8 @@ type Prefs struct {
 	SidebarWidth     float32 `json:"sidebarWidth,omitempty"`
 	WindowWidth      float32 `json:"windowWidth,omitempty"`
 	WindowHeight     float32 `json:"windowHeight,omitempty"`
+	// NoUpdateCheck turns off the check for updates after the start.
+	NoUpdateCheck bool `json:"noUpdateCheck,omitempty"`
 	// Developer reveals the developer's tools in Settings.
 	Developer bool `json:"developer,omitempty"`
 	// BridgeCommand replaces "clawx acp" with another ACP agent: a program and its arguments.
