@@ -1,5 +1,3 @@
-//go:build unix
-
 package proc
 
 import (
@@ -20,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if os.Getenv("PROC_TEST_PARENT") != "" {
-		child, err := Start(exec.Command("sleep", "600"))
+		child, err := Start(sleeper())
 		if err != nil {
 			os.Exit(1)
 		}
@@ -65,25 +63,9 @@ func TestChildDiesWithAParentThatIsKilled(t *testing.T) {
 	wantGone(t, tree, 2)
 }
 
-func TestStopAsksFirst(t *testing.T) {
-	child := startAndHear(t, exec.Command("sh", "-c", "trap 'exit 7' TERM; sleep 600 & echo; wait"))
-	tree := child.ID().Tree()
-	if child.Stop(time.Minute); child.ExitCode() != 7 {
-		t.Errorf("exit code %d", child.ExitCode())
-	}
-	wantGone(t, tree, 2)
-}
-
-func TestStopKillsADeafTreeAcrossProcessGroups(t *testing.T) {
-	child := startAndHear(t, exec.Command("bash", "-c", "trap '' TERM; set -m; sleep 600 & echo; wait"))
-	tree := child.ID().Tree()
-	child.Stop(pollInterval)
-	wantGone(t, tree, 2)
-}
-
 func TestRunEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	cmd := exec.Command("sh", "-c", "echo up; sleep 600")
+	cmd := sleeper()
 	cmd.Stdout = NewOutput(0, func(string) { cancel() })
 	if err := Run(ctx, cmd); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"time"
@@ -68,7 +67,7 @@ func (c Client) call(ctx context.Context, req request, emit func(Output)) (reply
 	if err != nil {
 		return reply{}, ErrNotRunning
 	}
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", string(address))
+	conn, err := dial(ctx, string(address))
 	if err != nil {
 		return reply{}, ErrNotRunning
 	}

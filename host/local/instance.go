@@ -16,12 +16,8 @@ import (
 // These names are the same in every release, so that mixed versions see each other.
 const (
 	lockName    = "clawx.lock"    // empty; the system releases the lock when its owner dies
-	addressName = "clawx.address" // the path of the socket
-	socketName  = "clawx.sock"
+	addressName = "clawx.address" // the path of the socket, which on Windows is a named pipe
 )
-
-// maxSocketPath is below the limit of every system; macOS has the lowest, 104.
-const maxSocketPath = 100
 
 // ErrRunning means that another app has the profile, and has been asked to show its window.
 var ErrRunning = errors.New("ClawX is already running")
@@ -73,22 +69,12 @@ func Claim(ctx context.Context, home string, raise bool) (*Instance, error) {
 	return instance, nil
 }
 
-func (i *Instance) listen() (err error) {
-	path := filepath.Join(i.home, socketName)
-	if len(path) > maxSocketPath {
-		if i.tempDir, err = os.MkdirTemp("", "clawx"); err != nil {
-			return err
-		}
-		path = filepath.Join(i.tempDir, socketName)
-	}
-	_ = os.Remove(path) // left by a crash
-	if i.listener, err = net.Listen("unix", path); err != nil {
+func (i *Instance) listen() error {
+	address, err := i.openSocket()
+	if err != nil {
 		return err
 	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(i.home, addressName), []byte(path), 0o600)
+	return os.WriteFile(filepath.Join(i.home, addressName), []byte(address), 0o600)
 }
 
 // StopServing closes the socket and waits for the requests under way. The profile stays claimed.

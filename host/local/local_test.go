@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -53,7 +54,8 @@ func TestEachGuardHoldsWithoutTheOther(t *testing.T) {
 	for _, lost := range []string{lockName, addressName} {
 		home := t.TempDir()
 		start(t, home, Handlers{Show: func(string) error { return nil }})
-		if err := os.Remove(filepath.Join(home, lost)); err != nil {
+		// Windows refuses to remove the lock while it is held, which guards as well.
+		if err := os.Remove(filepath.Join(home, lost)); err != nil && (runtime.GOOS != "windows" || lost != lockName) {
 			t.Fatal(err)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
@@ -67,8 +69,8 @@ func TestEachGuardHoldsWithoutTheOther(t *testing.T) {
 
 func TestLeftoversOfACrashAreReclaimed(t *testing.T) {
 	home := t.TempDir()
-	for _, name := range []string{lockName, addressName, socketName} {
-		if err := os.WriteFile(filepath.Join(home, name), []byte(filepath.Join(home, socketName)), 0o600); err != nil {
+	for _, name := range []string{lockName, addressName, "clawx.sock"} {
+		if err := os.WriteFile(filepath.Join(home, name), []byte(filepath.Join(home, "clawx.sock")), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
