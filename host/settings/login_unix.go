@@ -7,14 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
-func launchesAtLogin() bool {
-	path, _, err := loginFile("")
-	if err == nil {
-		_, err = os.Stat(path)
-	}
-	return err == nil
+// launchesAtLogin is false for an entry that starts another copy, or one that has moved.
+func launchesAtLogin(program string) bool {
+	path, _, _ := loginFile(program)
+	content, _ := os.ReadFile(path) // with no file, nothing is launched
+	return strings.Contains(string(content), loginCommand(program))
 }
 
 func launchAtLogin(program string, on bool) error {

@@ -1,20 +1,28 @@
 package settings
 
-import "golang.org/x/sys/windows/registry"
+import (
+	"errors"
+	"strings"
 
-const (
-	runKey   = `Software\Microsoft\Windows\CurrentVersion\Run`
-	runValue = "ClawX"
+	"golang.org/x/sys/windows/registry"
 )
 
-func launchesAtLogin() bool {
+const runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+
+// runValue is also known to the uninstaller.
+var runValue = "ClawX"
+
+func loginCommand(program string) string { return `"` + program + `" --hidden` }
+
+// launchesAtLogin is false for an entry that starts another copy, or one that has moved.
+func launchesAtLogin(program string) bool {
 	key, err := registry.OpenKey(registry.CURRENT_USER, runKey, registry.QUERY_VALUE)
 	if err != nil {
 		return false
 	}
 	defer key.Close()
-	_, _, err = key.GetStringValue(runValue)
-	return err == nil
+	command, _, _ := key.GetStringValue(runValue) // with no value, nothing is launched
+	return strings.EqualFold(command, loginCommand(program))
 }
 
 func launchAtLogin(program string, on bool) error {
@@ -23,11 +31,11 @@ func launchAtLogin(program string, on bool) error {
 		return err
 	}
 	defer key.Close()
-	switch {
-	case on:
-		return key.SetStringValue(runValue, `"`+program+`" --hidden`)
-	case launchesAtLogin():
-		return key.DeleteValue(runValue)
+	if on {
+		return key.SetStringValue(runValue, loginCommand(program))
+	}
+	if err := key.DeleteValue(runValue); !errors.Is(err, registry.ErrNotExist) {
+		return err
 	}
 	return nil
 }

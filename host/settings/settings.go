@@ -43,7 +43,7 @@ var switches = map[api.Switch]struct {
 // Get implements api.Settings. With an error, it still has what is not in the config.
 func (s *Service) Get(ctx context.Context) (api.Choices, error) {
 	choices := api.Choices{
-		Switches: map[api.Switch]bool{api.LaunchAtLogin: launchesAtLogin()},
+		Switches: map[api.Switch]bool{api.LaunchAtLogin: launchesAtLogin(s.Program)},
 		Proxy:    s.Proxy(), Node: s.Node(), Bridge: shellquote.Join(s.Prefs.Get().BridgeCommand...), CLI: s.CLI(),
 	}
 	doc, err := s.ReadConfig(ctx)
