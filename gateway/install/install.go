@@ -100,11 +100,12 @@ func PackageDir(options Options) string {
 
 type installer struct {
 	Options
-	lock lockfile
+	lock    lockfile
+	shipped string
 }
 
 func newInstaller(options Options) (in *installer, err error) {
-	in = &installer{Options: options}
+	in = &installer{Options: options, shipped: shippedDir()}
 	if in.Progress == nil {
 		in.Progress = func(Progress) {}
 	}

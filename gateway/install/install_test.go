@@ -131,6 +131,27 @@ func (w *world) runs() string {
 	return string(runs)
 }
 
+func TestShippedRuntimeNeedsNoDownloadUntilAnotherOpenClawIsPinned(t *testing.T) {
+	w := newWorld(t)
+	w.addNode(".", "24.16.0")
+	staged, shipped := w.options, filepath.Join(w.home, "app", "runtime")
+	staged.Dir = filepath.Join(w.home, "app", "staged")
+	if err := errors.Join(Ship(t.Context(), staged), os.Rename(staged.Dir, shipped)); err != nil {
+		t.Fatal(err)
+	}
+	defer func(usual func() string) { shippedDir = usual }(shippedDir)
+	shippedDir = func() string { return shipped }
+	t.Setenv("NPM_THEN", "exit 1")
+	if got := w.ensure(); !strings.HasPrefix(got.Entry, shipped) || !strings.HasPrefix(got.Node.Path, shipped) || got.Node.Version != "24.17.0" {
+		t.Errorf("got %+v", got)
+	}
+	t.Setenv("NPM_THEN", "")
+	w.options.Lock = []byte(strings.Replace(testLock, "1.0.0", "2.0.0", 1))
+	if got := w.ensure(); !strings.HasPrefix(got.Entry, w.options.Dir) || !strings.HasPrefix(got.Node.Path, shipped) {
+		t.Errorf("after an update: %+v", got)
+	}
+}
+
 func TestOfficialBuildIsInstalledOnceWithTrueProgress(t *testing.T) {
 	w := newWorld(t)
 	w.addNode(".", "20.20.2")

@@ -87,6 +87,11 @@ func (in *installer) findNode(ctx context.Context) (Node, error) {
 		}
 		in.Log(fmt.Sprintf("Not using %s: %v", candidate, err))
 	}
+	return in.fetchNode(ctx, path)
+}
+
+// fetchNode installs the official build, or failing that conda-forge's, if path has a conda.
+func (in *installer) fetchNode(ctx context.Context, path string) (Node, error) {
 	node, err := in.downloadNode(ctx)
 	conda := findPrograms(path, "micromamba", "mamba", "conda")
 	if err == nil || ctx.Err() != nil || IsDiskFull(err) || len(conda) == 0 {

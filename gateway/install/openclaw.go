@@ -15,8 +15,13 @@ import (
 	"clawx/gateway/proc"
 )
 
+// openClawDir is the full package's own OpenClaw, unless an update has since pinned another.
 func (in *installer) openClawDir() string {
-	return filepath.Join(in.Dir, "openclaw-"+in.lock.version+"-"+in.lock.digest)
+	name := "openclaw-" + in.lock.version + "-" + in.lock.digest
+	if shipped := filepath.Join(in.shipped, name); exists(filepath.Join(shipped, markerName)) {
+		return shipped
+	}
+	return filepath.Join(in.Dir, name)
 }
 
 func (in *installer) entry() string {

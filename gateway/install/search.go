@@ -14,10 +14,8 @@ func (in *installer) preferredNodes() []string {
 	if in.Node != "" {
 		nodes = append(nodes, in.Node)
 	}
-	if app, err := os.Executable(); err == nil {
-		if shipped := filepath.Join(filepath.Dir(app), "node", nodeBinary); exists(shipped) {
-			nodes = append(nodes, shipped)
-		}
+	if shipped := filepath.Join(in.shipped, shippedNode, nodeBinary); exists(shipped) {
+		nodes = append(nodes, shipped)
 	}
 	return nodes
 }

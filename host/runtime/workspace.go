@@ -25,7 +25,7 @@ func ExpandPath(path string) string {
 // runtime or the resolver, and so switch approvals off or have code run unasked.
 func (s *Service) CheckWorkspace(path string) error {
 	folder := realPath(path)
-	trees := []string{s.StateDir(), s.runtimeDir, filepath.Dir(s.resolverCopy())}
+	trees := []string{s.StateDir(), s.runtimeDir, s.PackageDir(), filepath.Dir(s.resolverCopy())}
 	files := []string{s.configPath(), s.options.Resolver, s.Status().Node.Path}
 	for i, guarded := range append(trees, files...) {
 		if guarded == "" {
