@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the system packages that "build" or "test" needs and that are missing.
+# Installs the system packages that "build", "test", "dist" or "installers" needs and that are missing.
 # Where it may not install, it prints the line that does.
 set -eu
 
@@ -12,6 +12,8 @@ if command -v apt-get >/dev/null; then
 		libxrandr-dev libxxf86vm-dev fonts-noto-cjk fonts-noto-color-emoji'
 	test='xvfb xdotool xclip x11-utils openbox imagemagick dbus gnome-keyring ibus ibus-libpinyin dconf-gsettings-backend
 		fonts-noto-core procps'
+	dist='gcc-mingw-w64-x86-64-win32 nsis rpm xz-utils'
+	installers='debootstrap git iproute2 wine wine64 desktop-file-utils appstream'
 elif command -v dnf >/dev/null; then
 	installed() { rpm -q --whatprovides "$1" >/dev/null; }
 	install='dnf install -y'
@@ -31,7 +33,11 @@ else
 fi
 
 wanted=$build
-[ "${1:-build}" = test ] && wanted="$build $test"
+case ${1:-build} in
+test) wanted="$build $test" ;;
+dist) wanted="$build ${dist:?packages are built on Debian or Ubuntu}" ;;
+installers) wanted="$build $test ${installers:?installers are tested on Debian or Ubuntu}" ;;
+esac
 missing=
 for package in $wanted; do
 	installed "$package" || missing="$missing $package"

@@ -44,7 +44,10 @@ func within(pkg, root string) bool {
 
 // sources calls visit with each Go file that is not a test.
 func sources(t *testing.T, visit func(file string, source []byte)) {
-	err := fs.WalkDir(repository, ".", func(file string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(repository, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && file != "." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
 		if err == nil && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
 			var source []byte
 			source, err = fs.ReadFile(repository, file)
