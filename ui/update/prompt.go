@@ -88,7 +88,7 @@ func (p *Prompt) show() {
 	p.dialog = w.ShowDialog(i18n.T("update.available", status.Version), 560, body)
 	if status.Notes != "" {
 		notes := p.notes(status.Notes)
-		body.Add(w.Column(0, w.Grow(notes)).Fix(0, notesHeight).Border(theme.Colors().Hairline, 1).Fill(theme.Colors().Raised, 12).Pad(1, 4))
+		body.Add(w.Column(0, w.Grow(notes)).Fix(0, notesHeight).Fill(theme.Colors().Raised, 12).Border(theme.Colors().Hairline, 1).Pad(1, 4))
 	}
 	body.Add(p.progress)
 	p.dialog.AddButton(i18n.T("update.later"), w.Outlined, p.dialog.Close)
