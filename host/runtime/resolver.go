@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-func (s *Service) resolverCopy() string { return filepath.Join(s.path("bin"), "clawx") }
+func (s *Service) resolverCopy() string { return filepath.Join(s.path("bin"), programName) }
 
 // trustedResolver returns a path to the resolver that OpenClaw will run. It wants no link, and a
 // file that only this user owns and can write, so a system-wide install is copied to the profile.
@@ -21,10 +21,10 @@ func (s *Service) trustedResolver() (string, error) {
 		return "", fmt.Errorf("ClawX was moved or removed while it ran; start it again: %w", err)
 	}
 	copied := s.resolverCopy()
-	if isOwnAndPrivate(info) {
+	if isOwnAndPrivate(path, info) {
 		return filepath.Abs(path)
 	}
-	if have, err := os.Stat(copied); err == nil && isOwnAndPrivate(have) && have.Size() == info.Size() && have.ModTime().Equal(info.ModTime()) {
+	if have, err := os.Stat(copied); err == nil && isOwnAndPrivate(copied, have) && have.Size() == info.Size() && have.ModTime().Equal(info.ModTime()) {
 		return copied, nil
 	}
 	partial := copied + ".partial"

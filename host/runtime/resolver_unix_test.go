@@ -23,7 +23,7 @@ func TestResolverIsOneThatOpenClawTrusts(t *testing.T) {
 		got, err := s.trustedResolver()
 		check(t, err)
 		info, _ := os.Stat(got)
-		if text, _ := os.ReadFile(got); string(text) != build || !isOwnAndPrivate(info) {
+		if text, _ := os.ReadFile(got); string(text) != build || !isOwnAndPrivate(got, info) {
 			t.Errorf("when others can write it: %s holds %q", got, text)
 		}
 	}

@@ -2,5 +2,11 @@ package runtime
 
 import "os"
 
-// isOwnAndPrivate leaves the judgement of access lists to OpenClaw.
-func isOwnAndPrivate(os.FileInfo) bool { return true }
+const programName = "clawx.exe"
+
+// isOwnAndPrivate goes by the user's own folder. Elsewhere, as on a second drive, access lists
+// usually let every user write.
+func isOwnAndPrivate(path string, _ os.FileInfo) bool {
+	home, err := os.UserHomeDir()
+	return err == nil && within(home, path)
+}
