@@ -12,12 +12,12 @@ STAMP   := -s -w -X main.version=$(VERSION) -X main.homepage=$(HOMEPAGE) \
 # CARRY is the folder with the Node.js and OpenClaw of a full package.
 CARRY   :=
 PREFIX  := $(HOME)/.local
-export TAGS VERSION STAMP HOMEPAGE CARRY
+SCRIPT  := TAGS=$(TAGS) VERSION='$(VERSION)' STAMP='$(STAMP)' HOMEPAGE='$(HOMEPAGE)' CARRY='$(CARRY)'
 # The oldest macOS that Node.js 24 runs on.
 export MACOSX_DEPLOYMENT_TARGET := 13.5
 
 .PHONY: build run demo test test-short test-long test-installers lint lint-systems bench runtime install uninstall \
-	package package-full package-linux package-windows package-darwin carried-runtime checksums \
+	package package-full package-linux package-windows package-darwin carried-runtime checksums notes feed \
 	build-packages test-packages dist-packages installers-packages
 
 build: build-packages
@@ -42,7 +42,7 @@ test-long: test-packages build runtime
 
 # Installs what is in dist/ in a clean Debian root and under Wine. It needs root.
 test-installers: installers-packages package package-full runtime
-	go test -tags installers -count=1 -timeout 90m -v ./test/packages
+	VERSION='$(VERSION)' go test -tags installers -count=1 -timeout 90m -v ./test/packages
 
 bench: test-packages build runtime
 	CLAWX_BIN='$(BIN)' go test -tags $(TAGS) -p 1 -timeout 60m -run '^$$' -bench . ./...
@@ -56,16 +56,16 @@ lint: build-packages lint-systems
 lint-systems:
 	$(PACK) typecheck darwin
 	$(PACK) typecheck windows
-	GOOS=windows CGO_ENABLED=0 go vet ./cmd/clawx-console ./gateway/proc ./gateway/install ./host/desktop ./host/local
+	GOOS=windows CGO_ENABLED=0 go vet ./cmd/clawx-console ./gateway/proc ./gateway/install ./host/desktop ./host/local ./host/update
 
 runtime: build
 	'$(BIN)' setup
 
 install: build
-	packaging/$(SYSTEM)/install-build.sh '$(PREFIX)'
+	@$(SCRIPT) packaging/$(SYSTEM)/install-build.sh '$(PREFIX)'
 
 uninstall:
-	packaging/$(SYSTEM)/install-build.sh '$(PREFIX)' --remove
+	@packaging/$(SYSTEM)/install-build.sh '$(PREFIX)' --remove
 
 # Linux builds the Windows installer too.
 package: package-$(SYSTEM) $(if $(filter linux,$(SYSTEM)),package-windows)
@@ -77,7 +77,7 @@ package-full: carried-runtime
 
 package-linux package-darwin: build
 package-linux package-darwin package-windows: dist-packages
-	packaging/$(@:package-%=%)/package.sh
+	$(SCRIPT) packaging/$(@:package-%=%)/package.sh
 
 carried-runtime: .build/runtime/.complete
 .build/runtime/.complete: assets/runtime/package-lock.json
@@ -85,6 +85,16 @@ carried-runtime: .build/runtime/.complete
 
 checksums:
 	cd dist && $(if $(filter darwin,$(SYSTEM)),shasum -a 256,sha256sum) clawx-* >SHA256SUMS
+
+# A release's notes are its section of the changelog.
+notes:
+	@mkdir -p .build
+	awk '/^## / { within = $$2 == "$(VERSION)"; next } within' CHANGELOG.md >.build/notes.md
+	@grep -q . .build/notes.md || { echo 'CHANGELOG.md has no section "## $(VERSION)"' >&2; exit 1; }
+
+# Needs the private key in CLAWX_RELEASE_KEY. DOWNLOADS is the folder of the packages, if not that of the feed.
+feed: notes
+	go run ./cmd/clawx-release feed -version '$(VERSION)' -notes .build/notes.md -base '$(DOWNLOADS)' dist
 
 build-packages test-packages dist-packages installers-packages:
 	@packaging/system-packages.sh $(@:-packages=)

@@ -11,6 +11,6 @@ hdiutil create -volname ClawX -srcfolder "$work/image" -fs HFS+ -format ULMO -ov
 
 [ -z "${MACOS_IDENTITY:-}" ] || codesign --timestamp --sign "$identity" "$image"
 if [ -n "${MACOS_NOTARY_PROFILE:-}" ]; then
-	xcrun notarytool submit "$image" --keychain-profile "$MACOS_NOTARY_PROFILE" --wait
+	xcrun notarytool submit "$image" --keychain-profile "$MACOS_NOTARY_PROFILE" ${MACOS_NOTARY_KEYCHAIN:+--keychain "$MACOS_NOTARY_KEYCHAIN"} --wait
 	xcrun stapler staple "$image" # fails unless Apple accepted it
 fi

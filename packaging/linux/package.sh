@@ -14,6 +14,7 @@ mv "$work/$name/share" "$root/usr"
 mkdir -p "$root/usr/share/doc/$product"
 mv "$work/$name/LICENSE.txt" "$root/usr/share/doc/$product/copyright"
 mv "$work/$name/NOTICES.txt" "$root/usr/share/doc/$product"
+gzip -9n <CHANGELOG.md >"$root/usr/share/doc/$product/NEWS.gz"
 rm "$work/$name/install.sh"
 mv "$work/$name" "$root/usr/lib/clawx"
 ln -s ../lib/clawx/clawx "$root/usr/bin/clawx"
@@ -29,7 +30,7 @@ fi
 # A tilde sorts a prerelease before its release.
 describe() {
 	fill "$1" | sed "s/@ORDERED@/$(echo "$VERSION" | tr - '~')/; s/@PRODUCT@/$product/; s/@OTHER@/$other/; s/@CARRIES@/$carries/
-		s/@ARCH@/$arch/; s/@GLIBC@/$glibc/; s/@SIZE@/$(du -sk "$root" | cut -f 1)/"
+		s|@MAINTAINER@|${MAINTAINER:-The ClawX authors <nobody@clawx.invalid>}|; s/@ARCH@/$arch/; s/@GLIBC@/$glibc/; s/@SIZE@/$(du -sk "$root" | cut -f 1)/"
 }
 
 mkdir "$root/DEBIAN"
