@@ -3,6 +3,11 @@
 # place the file given as its last argument.
 . packaging/common.sh
 
+if [ -n "$CARRY" ] && [ ! -f "$CARRY/node/node.exe" ]; then
+	echo "CARRY is \"$CARRY\", which was not installed on Windows" >&2
+	exit 2
+fi
+
 tools=x86_64-w64-mingw32
 installer=$PWD/dist/$product-$VERSION-windows-amd64-setup.exe
 sign=${WINDOWS_SIGN:-true}
