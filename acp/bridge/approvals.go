@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -18,10 +17,7 @@ const (
 	pluginApprovals = "plugin.approval"
 )
 
-const (
-	deny = "deny"
-	skip = "skip"
-)
+const deny = "deny"
 
 var decisions = []sdk.PermissionOption{
 	{OptionId: "allow-once", Name: "Allow once", Kind: sdk.PermissionOptionKindAllowOnce},
@@ -81,65 +77,4 @@ func chosen(params sdk.RequestPermissionRequest, response sdk.RequestPermissionR
 		}
 	}
 	return ""
-}
-
-type questionSet struct {
-	ID         string `json:"id"`
-	SessionKey string `json:"sessionKey"`
-	AgentID    string `json:"agentId"`
-	Questions  []struct {
-		ID       string `json:"questionId"`
-		Text     string `json:"question"`
-		FreeText bool   `json:"isOther"`
-		Secret   bool   `json:"isSecret"`
-		Options  []struct {
-			Label       string `json:"label"`
-			Description string `json:"description"`
-		} `json:"options"`
-	} `json:"questions"`
-}
-
-type questionAnswers struct {
-	ID      string   `json:"id"`
-	Cancel  bool     `json:"cancel,omitempty"`
-	Answers *answers `json:"answers,omitempty"`
-}
-
-type answers struct {
-	ByQuestion map[string][]string `json:"answers"`
-}
-
-func (q *requests) question(set questionSet) {
-	q.admit(set.ID, set.SessionKey, set.AgentID, func(r *request) { q.askFrom(r, set, 0, &answers{ByQuestion: map[string][]string{}}) })
-}
-
-// askFrom puts the questions of a set one by one. Skipping any of them skips the set.
-func (q *requests) askFrom(r *request, set questionSet, next int, given *answers) {
-	if next == len(set.Questions) {
-		q.resolve(r, "question.resolve", questionAnswers{ID: set.ID, Answers: given})
-		return
-	}
-	question := set.Questions[next]
-	extras := wire.PermissionExtras{ID: set.ID + ":" + question.ID, Question: true, FreeText: question.FreeText || len(question.Options) == 0, Secret: question.Secret}
-	params, title, labels := sdk.RequestPermissionRequest{Meta: wire.With(extras)}, question.Text, map[string]string{}
-	for i, option := range question.Options {
-		id := strconv.Itoa(i)
-		labels[id] = option.Label
-		params.Options = append(params.Options, sdk.PermissionOption{OptionId: sdk.PermissionOptionId(id), Name: option.Label, Kind: sdk.PermissionOptionKindAllowOnce})
-		if option.Description != "" {
-			title += "\n" + option.Label + ": " + option.Description
-		}
-	}
-	params.Options = append(params.Options, sdk.PermissionOption{OptionId: skip, Name: "Skip", Kind: sdk.PermissionOptionKindRejectOnce})
-	params.ToolCall = sdk.ToolCallUpdate{ToolCallId: sdk.ToolCallId(extras.ID), Title: sdk.PatchSet(title)}
-	q.ask(r, params, func(response sdk.RequestPermissionResponse) {
-		typed, _ := wire.From[wire.AnswerExtras](response.Meta)
-		text := cmp.Or(labels[chosen(params, response)], typed.Text)
-		if text == "" {
-			q.resolve(r, "question.resolve", questionAnswers{ID: set.ID, Cancel: true})
-			return
-		}
-		given.ByQuestion[question.ID] = []string{text}
-		q.askFrom(r, set, next+1, given)
-	})
 }

@@ -89,6 +89,15 @@ type PermissionOption struct {
 	Kind     OptionKind
 }
 
+// The IDs of the options that leave a question unanswered, and that end one with several answers.
+const (
+	OptionSkip = "skip"
+	OptionDone = "done"
+)
+
+// Tick begins the name of an option that is among several answers so far.
+const Tick = "✓ "
+
 // OptionKind is what choosing an option does, in ACP's words.
 type OptionKind string
 

@@ -17,14 +17,16 @@ type Draft struct {
 	Files string
 	// Queue has the messages that wait for a reply to end, as JSON, or is "".
 	Queue string
+	// Options has the choices made for an unsent chat, as a URL query.
+	Options string
 }
 
 // Drafts returns every draft.
 func (s *Store) Drafts(ctx context.Context) ([]Draft, error) {
 	scan := func(rows *sql.Rows, d *Draft) error {
-		return rows.Scan(&d.Key, &d.Text, &d.Sending, &d.Unsent, &d.Workspace, &d.Files, &d.Queue)
+		return rows.Scan(&d.Key, &d.Text, &d.Sending, &d.Unsent, &d.Workspace, &d.Files, &d.Queue, &d.Options)
 	}
-	return collect(scan)(s.db.QueryContext(ctx, `SELECT key, text, sending, unsent, workspace, files, queue FROM drafts`)) //nolint:rowserrcheck // collect does
+	return collect(scan)(s.db.QueryContext(ctx, `SELECT key, text, sending, unsent, workspace, files, queue, options FROM drafts`)) //nolint:rowserrcheck // collect does
 }
 
 // SaveDraft stores a draft, or removes it if it has nothing but its key.
@@ -32,7 +34,7 @@ func (s *Store) SaveDraft(ctx context.Context, d Draft) (err error) {
 	if d == (Draft{Key: d.Key}) {
 		_, err = s.db.ExecContext(ctx, `DELETE FROM drafts WHERE key = ?`, d.Key)
 	} else {
-		_, err = s.db.ExecContext(ctx, `INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?)`, d.Key, d.Text, d.Sending, d.Unsent, d.Workspace, []byte(d.Files), d.Queue)
+		_, err = s.db.ExecContext(ctx, `INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, d.Key, d.Text, d.Sending, d.Unsent, d.Workspace, []byte(d.Files), d.Queue, d.Options)
 	}
 	return err
 }

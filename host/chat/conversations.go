@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"strconv"
 	"sync"
 	"time"
@@ -47,6 +48,8 @@ type conversation struct {
 	unsent bool
 	// workspace is "" until it is chosen or the bridge has reported it.
 	workspace string
+	// options are the choices made while it is unsent, which only the bridge would otherwise know.
+	options url.Values
 
 	timeline *model.Timeline
 	view     view

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"strings"
 
 	"clawx/config/store"
@@ -21,6 +22,7 @@ func newConversations(s *shared, list *List) (*Conversations, error) {
 	for _, d := range drafts {
 		c := cs.find(d.Key)
 		c.saved, c.draft, c.unsent, c.workspace = d, joinDrafts(d.Sending, d.Text), d.Unsent, d.Workspace
+		c.options, _ = url.ParseQuery(d.Options) // it was written by Encode
 		c.files = strings.FieldsFunc(d.Files, func(r rune) bool { return r == 0 })
 		if c.backlog.paused = d.Queue != ""; c.backlog.paused {
 			err = errors.Join(err, json.Unmarshal([]byte(d.Queue), &c.backlog.messages))
@@ -69,7 +71,7 @@ func (cs *Conversations) saveDraft(c *conversation) {
 		d.Files += path + "\x00"
 	}
 	if c.unsent && (d.Text != "" || d.Sending != "" || d.Files != "" || d.Queue != "" || c.key == cs.last) {
-		d.Unsent, d.Workspace = true, c.workspace
+		d.Unsent, d.Workspace, d.Options = true, c.workspace, c.options.Encode()
 	}
 	if d != c.saved {
 		c.saved = d

@@ -3,6 +3,8 @@ package chat
 import (
 	"cmp"
 	"context"
+	"maps"
+	"net/url"
 	"path/filepath"
 	"time"
 
@@ -100,6 +102,7 @@ func (cs *Conversations) fetch(waiting context.Context, key string, l *load) (se
 	c := cs.find(key)
 	l.client = client
 	workspace, chosen, unsent, older := cs.workspace(c), c.workspace != "", c.unsent, c.older
+	options := maps.Clone(c.options)
 	cs.mu.Unlock()
 	if err := cs.list.checkFolder(workspace, unsent); err != nil {
 		return session, err
@@ -113,6 +116,14 @@ func (cs *Conversations) fetch(waiting context.Context, key string, l *load) (se
 	if unsent {
 		if session, err = client.New(ctx, key, cwd); err != nil || session.Unsent || !client.HasExtras() {
 			session.Unsent = true
+			for _, id := range []string{model.OptionModel, model.OptionThinking} {
+				if err != nil || !options.Has(id) {
+					continue
+				}
+				if restored, refusal := client.SetOption(ctx, key, id, options.Get(id)); refusal == nil { // a model may have been removed
+					session.Options = restored
+				}
+			}
 			return session, err
 		}
 		// It was sent after all, just before the app last ended.
@@ -192,7 +203,7 @@ func (cs *Conversations) release(c *conversation) {
 	if c.loading != nil {
 		c.loading.abandon()
 	}
-	// An unsent chat stays open on the bridge while it has a draft, since its options are kept there.
+	// An unsent chat stays open on the bridge while it has a draft, which is then ready to go.
 	if client := c.client; client != nil && (!c.unsent || !c.hasDraft()) {
 		c.client = nil
 		c.queue.Add(func() { cs.closeSession(client, c.key) })
@@ -224,6 +235,12 @@ func (cs *Conversations) SetOption(ctx context.Context, key, optionID, value str
 	options, err := client.SetOption(ctx, key, optionID, value)
 	if err == nil {
 		(*listener)(cs).Update(client, key, optionsUpdate(acp.Session{Options: options}))
+		cs.change(key, func(c *conversation) {
+			if c.options == nil {
+				c.options = url.Values{}
+			}
+			c.options.Set(optionID, value)
+		})
 	}
 	return explain(err)
 }

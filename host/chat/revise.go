@@ -2,6 +2,8 @@ package chat
 
 import (
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -92,5 +94,18 @@ func (cs *Conversations) Fork(ctx context.Context, key, entryID, text string) (s
 	if err != nil {
 		return "", explain(err)
 	}
+	cs.nameFork(ctx, fork.Key, cs.list.describe(key).Title)
 	return fork.Key, cs.resend(fork.Key, r)
+}
+
+var copyNumber = regexp.MustCompile(` \(\d+\)$`)
+
+// nameFork numbers a fork after its parent. The Gateway would pay a model to name one that has no name.
+func (cs *Conversations) nameFork(ctx context.Context, key, parentTitle string) {
+	for n := 2; n < 100; n++ {
+		name := fmt.Sprintf("%.80s (%d)", copyNumber.ReplaceAllString(parentTitle, ""), n)
+		if !api.HasCode(cs.list.Rename(ctx, key, name), api.CodeLabelInUse) {
+			return
+		}
+	}
 }

@@ -49,7 +49,7 @@ func (p permission) Build(b *doc.Builder) {
 	p.command(b)
 	if pending {
 		p.choices(b)
-	} else if answer := cmp.Or(request.Answer.Text, p.chosen().Name); request.Question && answer != "" {
+	} else if answer := cmp.Or(request.Answer.Text, p.chosenNames()); request.Question && answer != "" {
 		b.Y += 4
 		style.Weight, style.Color = text.Regular, colors.Muted
 		b.Paragraph(i18n.T("transcript.yourAnswer", answer), style)
@@ -64,6 +64,20 @@ func (p permission) chosen() model.PermissionOption {
 		}
 	}
 	return model.PermissionOption{}
+}
+
+// chosenNames lists what was ticked, for a question that takes several answers.
+func (p permission) chosenNames() string {
+	if chosen := p.chosen(); chosen.ID != model.OptionDone {
+		return p.label(chosen)
+	}
+	var names []string
+	for _, option := range p.request.Options {
+		if name, ticked := strings.CutPrefix(option.Name, model.Tick); ticked {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func (p permission) state(waiting color.NRGBA) (word string, tint color.NRGBA) {
@@ -144,6 +158,9 @@ func (p permission) choices(b *doc.Builder) {
 func (p permission) label(option model.PermissionOption) string {
 	known := slices.Contains([]model.OptionKind{model.AllowOnce, model.AllowAlways, model.RejectOnce, model.RejectAlways}, option.Kind)
 	shared := slices.ContainsFunc(p.request.Options, func(o model.PermissionOption) bool { return o.Kind == option.Kind && o.ID != option.ID })
+	if p.request.Question && (option.ID == model.OptionSkip || option.ID == model.OptionDone) {
+		return i18n.T("transcript.option." + option.ID)
+	}
 	if p.request.Question || !known || shared {
 		return option.Name
 	}
