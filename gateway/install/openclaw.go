@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -69,7 +70,29 @@ func (in *installer) installOpenClaw(ctx context.Context, node Node) error {
 	if err == nil || IsDiskFull(err) {
 		_ = os.RemoveAll(cache)
 	}
+	if err == nil {
+		prune(in.Dir)
+	}
 	return err
+}
+
+// prune removes all but the two newest installs of OpenClaw. The second may be in use by a ClawX
+// that has yet to be updated.
+func prune(dir string) {
+	entries, _ := os.ReadDir(dir)
+	installed := map[string]time.Time{}
+	for _, entry := range entries {
+		if marker, err := os.Stat(filepath.Join(dir, entry.Name(), markerName)); err == nil && strings.HasPrefix(entry.Name(), "openclaw-") {
+			installed[entry.Name()] = marker.ModTime()
+		}
+	}
+	newest := slices.SortedFunc(maps.Keys(installed), func(a, b string) int { return installed[b].Compare(installed[a]) })
+	for _, name := range newest[min(2, len(newest)):] {
+		// The marker goes first, so that what cannot be removed whole no longer counts.
+		if os.Remove(filepath.Join(dir, name, markerName)) == nil {
+			_ = os.RemoveAll(filepath.Join(dir, name))
+		}
+	}
 }
 
 func (in *installer) missing(folders []string) []string {
