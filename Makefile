@@ -18,7 +18,7 @@ export MACOSX_DEPLOYMENT_TARGET := 13.5
 
 .PHONY: build run demo test test-short test-long test-installers lint lint-systems bench runtime install uninstall \
 	package package-full package-linux package-windows package-darwin carried-runtime checksums notes feed \
-	build-packages test-packages dist-packages installers-packages
+	build-packages test-packages bench-packages dist-packages installers-packages
 
 build: build-packages
 	go build -tags $(TAGS) -ldflags '$(STAMP)' -o '$(BIN)' ./cmd/clawx
@@ -44,7 +44,7 @@ test-long: test-packages build runtime
 test-installers: installers-packages package package-full runtime
 	VERSION='$(VERSION)' go test -tags installers -count=1 -timeout 90m -v ./test/packages
 
-bench: test-packages build runtime
+bench: bench-packages build runtime
 	CLAWX_BIN='$(BIN)' go test -tags $(TAGS) -p 1 -timeout 60m -run '^$$' -bench . ./...
 
 lint: build-packages lint-systems
@@ -96,5 +96,5 @@ notes:
 feed: notes
 	go run ./cmd/clawx-release feed -version '$(VERSION)' -notes .build/notes.md -base '$(DOWNLOADS)' dist
 
-build-packages test-packages dist-packages installers-packages:
+build-packages test-packages bench-packages dist-packages installers-packages:
 	@packaging/system-packages.sh $(@:-packages=)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (h *Host) status() local.Status {
 	status := h.runtime.Status()
 	g := status.Gateway
 	report := local.Status{
-		PID:     os.Getpid(),
+		PID: os.Getpid(), Goroutines: runtime.NumGoroutine(),
 		Gateway: local.GatewayStatus{State: string(g.State), Ready: g.Ready, PID: g.PID, Port: g.Port},
 		Bridge:  local.BridgeStatus{PID: h.chat.BridgePID()},
 	}

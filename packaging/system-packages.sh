@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the system packages that "build", "test", "dist" or "installers" needs and that are missing.
+# Installs the system packages that "build", "test", "bench", "dist" or "installers" needs and that are missing.
 # Where it may not install, it prints the line that does.
 set -eu
 
@@ -35,6 +35,7 @@ fi
 wanted=$build
 case ${1:-build} in
 test) wanted="$build $test" ;;
+bench) wanted="$build $test chromium" ;;
 dist) wanted="$build ${dist:?packages are built on Debian or Ubuntu}" ;;
 installers) wanted="$build $test ${installers:?installers are tested on Debian or Ubuntu}" ;;
 esac

@@ -19,6 +19,8 @@ type Status struct {
 	PID     int           `json:"pid"`
 	Gateway GatewayStatus `json:"gateway"`
 	Bridge  BridgeStatus  `json:"bridge"`
+	// Goroutines stays level in a healthy app.
+	Goroutines int `json:"goroutines"`
 }
 
 // GatewayStatus is the Gateway's part of Status.

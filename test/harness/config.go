@@ -17,6 +17,10 @@ const (
 // Key is the API key in a Model's config.
 const Key = "scripted-key"
 
+// Unbuffered, merged after a Model's config, has every piece of a reply passed on at once. Over the
+// default protocol OpenClaw holds back what follows a backtick until a piece ends in a blank line.
+const Unbuffered = `{"agents":{"defaults":{"model":{"primary":"` + AnthropicProvider + "/" + ModelID + `"}}}}`
+
 // offlineConfig turns off all that would reach outward or call the model unasked.
 const offlineConfig = `{
 	"gateway": {"mode": "local", "bind": "loopback", "controlUi": {"enabled": false}},

@@ -9,15 +9,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"clawx/config/store"
-	"clawx/host/local"
 	"clawx/test/harness"
-	"clawx/test/replies"
 )
 
 // cpu returns the processor time of a process's main thread, or of all its threads for "*".
@@ -32,19 +29,16 @@ func cpu(pid int, thread any) (total time.Duration) {
 	return total
 }
 
-// reportMemory reports the app's and the bridge's proportional set size. That varies with what else
-// shares their libraries, so it also reports the part that is theirs alone.
-func reportMemory(b *testing.B, status local.Status) {
-	for field, unit := range map[string]string{"Pss": "PSS-MB", "Pss_Anon": "anonymous-MB"} {
-		var total float64
-		for _, pid := range []int{status.PID, status.Bridge.PID} {
-			rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
-			_, rest, _ := strings.Cut(string(rollup), "\n"+field+":")
-			kb, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
-			total += kb / 1024
-		}
-		b.ReportMetric(total, unit)
+// memory returns a field of smaps_rollup, such as Pss, in MB.
+func memory(field string, pids ...int) (total float64) {
+	for _, pid := range pids {
+		var kb float64
+		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+		_, rest, _ := strings.Cut(string(rollup), "\n"+field+":")
+		_, _ = fmt.Sscan(rest, &kb) // a process may have ended
+		total += kb / 1024
 	}
+	return total
 }
 
 func report(b *testing.B, samples []time.Duration) {
@@ -86,16 +80,16 @@ func (d *desk) frames(b *testing.B, pid, n int, input func(i int)) {
 	report(b, samples)
 }
 
-func (d *desk) attach(b *testing.B, sessions []harness.Session) *harness.Model {
+func (d *desk) attach(b testing.TB, sessions []harness.Session, config ...string) (*harness.Model, *harness.Gateway) {
 	model := harness.NewModel()
 	b.Cleanup(model.Close)
-	gateway, err := harness.NewGateway(model.Config())
+	gateway, err := harness.NewGateway(append([]string{model.Config(), harness.Unbuffered}, config...)...)
 	d.check(err)
 	b.Cleanup(gateway.Close)
 	d.check(harness.SeedSessions(b.Context(), gateway.StateDir, sessions...))
 	d.check(gateway.Start(b.Context()))
 	d.env = append(d.env, gateway.AttachEnv()...)
-	return model
+	return model, gateway
 }
 
 // BenchmarkFrames works a window that has 5,000 chats in its sidebar and 1,000 turns open.
@@ -159,28 +153,6 @@ func BenchmarkHeavyUse(b *testing.B) {
 		time.Sleep(time.Second)
 	}
 	b.ReportMetric(float64(pages), "pages")
-	reportMemory(b, status)
-	b.ReportMetric(0, "ns/op")
-}
-
-// BenchmarkFootprint measures the app and its bridge with a chat of 80 turns open, on software GL.
-func BenchmarkFootprint(b *testing.B) {
-	d := newDesk(b)
-	model := d.attach(b, []harness.Session{harness.LongSession("agent:main:long", 80)})
-	d.launch()
-	status := d.awaitGateway()
-	spent := func() time.Duration { return cpu(status.PID, "*") + cpu(status.Bridge.PID, "*") }
-	d.clawx("ask", "--chat", "long", "warm up")
-	time.Sleep(15 * time.Second)
-	reportMemory(b, status)
-
-	before := spent()
-	time.Sleep(20 * time.Second)
-	b.ReportMetric(100*(spent()-before).Seconds()/20, "idle-%")
-
-	model.On("stream", harness.Pace(50, 50*time.Millisecond), harness.Say(replies.Reply(20_000, 7)))
-	before = spent()
-	d.clawx("ask", "--chat", "long", "stream")
-	b.ReportMetric((spent() - before).Seconds(), "CPU-s-for-20KB")
+	b.ReportMetric(memory("Pss", status.PID, status.Bridge.PID), "PSS-MB")
 	b.ReportMetric(0, "ns/op")
 }

@@ -63,7 +63,7 @@ func newDesk(t testing.TB, config ...string) *desk {
 	})
 
 	// Without -noreset, a probe that leaves before the window manager has connected would reset the server.
-	d.env = append(d.env, "DISPLAY=:"+d.startAndRead("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24", "-nolisten", "tcp"))
+	d.env = append(d.env, "DISPLAY=:"+d.startAndRead("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-fbdir", user))
 	d.start("openbox")
 	d.waitFor("the window manager", func() bool { return strings.Contains(d.try("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"), "0x") })
 	return d
