@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kballard/go-shellquote"
-
 	"clawx/config"
 	"clawx/host/api"
 	"clawx/host/mcp/launch"
@@ -143,8 +141,8 @@ func (d definition) describe(name string) api.MCPServer {
 	if !server.Remote {
 		var line []string
 		for _, word := range append([]string{d.Command}, d.Args...) {
-			if word = visible(word); word == "" || strings.ContainsAny(word, ` "'`) {
-				word = shellquote.Join(word)
+			if word = visible(word); word == "" || strings.ContainsAny(word, " '") {
+				word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 			}
 			line = append(line, word)
 		}

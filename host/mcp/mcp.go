@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"clawx/config"
 	"clawx/config/store"
@@ -15,7 +17,11 @@ import (
 	"clawx/host/runtime"
 )
 
-const cause config.Cause = "mcp"
+const (
+	cause config.Cause = "mcp"
+	// idleLifetime ends a chat's copy of each server, which OpenClaw would keep until it stops.
+	idleLifetime = 30 * time.Minute
+)
 
 // Options configure a Service.
 type Options struct {
@@ -31,6 +37,8 @@ type Service struct {
 	Options
 	launcher launcher
 	checks   *checks
+	// saving keeps tidy from deleting a secret that is stored but not yet referred to.
+	saving sync.Mutex
 }
 
 // New returns the service. It starts nothing.
@@ -135,6 +143,8 @@ func (s *Service) Review(ctx context.Context, form api.MCPForm) (servers []api.M
 
 // Save implements api.MCP.
 func (s *Service) Save(ctx context.Context, form api.MCPForm) error {
+	s.saving.Lock()
+	defer s.saving.Unlock()
 	p, err := s.plan(ctx, form)
 	if err != nil {
 		return err
@@ -142,6 +152,7 @@ func (s *Service) Save(ctx context.Context, form api.MCPForm) error {
 	err = s.Runtime.ChangeWithSecrets(ctx, cause, p.secrets, func(doc config.Doc) error {
 		before := doc.Object("mcp", "servers", form.Editing)
 		doc.Delete("mcp", "servers", form.Editing)
+		doc.Fill(idleLifetime.Milliseconds(), "mcp", "sessionIdleTtlMs")
 		for name, d := range p.saved {
 			write(doc, name, before, d)
 		}
@@ -178,6 +189,8 @@ func gone(name string) error {
 
 // Remove implements api.MCP.
 func (s *Service) Remove(ctx context.Context, name string) error {
+	s.saving.Lock()
+	defer s.saving.Unlock()
 	err := s.Runtime.Change(ctx, cause, func(doc config.Doc) error {
 		doc.Delete("mcp", "servers", name)
 		return nil

@@ -61,9 +61,10 @@ func (s *Service) command(ctx context.Context, d definition) *exec.Cmd {
 	}
 	d = s.launcher.wrap(d.rewrite(expand, expand))
 	cmd := exec.Command(d.Command, d.Args...)
-	cmd.Dir, cmd.Env = cmp.Or(d.Cwd, s.Runtime.StateDir()), append(os.Environ(), "PATH="+install.LoginPath(ctx))
+	path := install.LoginPath(ctx)
+	cmd.Dir, cmd.Env = cmp.Or(d.Cwd, s.Runtime.StateDir()), append(os.Environ(), "PATH="+path)
 	if node := s.Runtime.Status().Node.Path; node != "" {
-		cmd.Env = install.Node{Path: node}.Env(install.LoginPath(ctx))
+		cmd.Env = install.Node{Path: node}.Env(path)
 	}
 	cmd.Env = only(inherited, cmd.Env)
 	for name, value := range d.Env {
@@ -147,10 +148,9 @@ func listTools(ctx context.Context, peer *jsonrpc.Peer, version string) (tools [
 			return nil, err
 		}
 		for _, tool := range page.Tools {
-			if letters := []rune(logging.Redact(tool.Description)); len(letters) > maxDescription {
+			tool.Description = logging.Redact(tool.Description)
+			if letters := []rune(tool.Description); len(letters) > maxDescription {
 				tool.Description = string(letters[:maxDescription]) + "…"
-			} else {
-				tool.Description = string(letters)
 			}
 			tools = append(tools, tool)
 		}

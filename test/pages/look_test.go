@@ -51,8 +51,9 @@ func TestEveryPageInTheSmallestWindowByKeyboard(t *testing.T) {
 	u.Host.Preferences.Update(func(p *api.Prefs) { p.Developer = true })
 	// dialogs has, for each page, the keys of the controls that open one.
 	dialogs := map[string][]string{
-		api.PageModels: {"models.add", "mock"}, api.PageAgents: {"agents.add", "main"}, api.PageChannels: {"channels.addAccount", "Discord"},
+		api.PageModels: {"models.add", "mock", "budget.set"}, api.PageAgents: {"agents.add", "main"}, api.PageChannels: {"channels.addAccount", "Discord"},
 		api.PageSkills: {"skills.find", "1password"}, api.PageTasks: {"tasks.add", "tasks.runs"},
+		api.PageMCP:      {"mcp.add"},
 		api.PageSettings: {"approval.full", "proxy.change", "developer.editRaw"},
 	}
 	tour := func(state string) {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestRunningEverythingWithoutATerminal(t *testing.T) {
+	keepNPM(t)
 	u := start(t)
 	u.KeyboardOnly = true
 	u.step(t, "a skill is found before the Gateway is ready", u.addSkill)
@@ -23,7 +24,10 @@ func TestRunningEverythingWithoutATerminal(t *testing.T) {
 	u.step(t, "adding Telegram", u.addTelegram)
 	u.step(t, "tasks", u.tasks)
 	u.step(t, "every channel has a form", u.everyChannelHasAForm)
+	u.step(t, "adding MCP servers", u.addMCPServers)
 	u.step(t, "no secret is on disk", u.searchDisk)
+	u.step(t, "removing MCP servers", u.removeMCPServers)
+	u.step(t, "budgets", u.budgets)
 	u.step(t, "a bad token", u.breakTelegram)
 	u.step(t, "deleting the agent", u.deleteAgent)
 	u.step(t, "settings", u.settings)

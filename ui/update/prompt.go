@@ -117,7 +117,9 @@ func (p *Prompt) follow(status api.UpdateStatus) {
 	w.SetVisible(p.download, !downloaded && status.ByHand == "")
 	w.SetVisible(p.install, downloaded)
 	p.download.SetEnabled(status.State != api.UpdateDownloading)
-	p.install.Enable()
+	if p.install.Enable(); downloaded && w.Focused() == p.download {
+		w.Focus(p.install)
+	}
 	lines := details(status)
 	if running := p.host.Conversations.Running(); downloaded && running > 0 {
 		lines = append(lines, w.Warning(i18n.N("quit.running", running)))
@@ -130,7 +132,7 @@ func (p *Prompt) notes(source string) *doc.View {
 	view.Init(view, doc.Callbacks{FetchImage: p.host.Desktop.FetchImage, OpenLink: func(url string) {
 		w.Try(func(ctx context.Context) error { return p.host.Desktop.OpenURL(ctx, url) })
 	}})
-	rows := new(doc.Markdown).AppendRows(nil, source, false, doc.Row{})
+	rows := new(doc.Markdown).AppendRows(nil, source, false, doc.Row{Gap: 10})
 	view.SetSections([]*doc.Section{{Height: notesHeight, Rows: func() []doc.Row { return rows }}})
 	return view
 }

@@ -13,11 +13,7 @@ import (
 	w "clawx/ui/widgets"
 )
 
-const example = `{
-  "mcpServers": {
-    "memory": { "command": "npx", "args": ["-y", "@modelcontextprotocol/server-memory"] }
-  }
-}`
+const example = `{ "mcpServers": { "name": { "command": "npx", "args": […] } } }`
 
 // edit asks for a definition, and saves it once the user has seen what it runs.
 func (p *page) edit(values api.MCPForm) {

@@ -2,6 +2,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"image/color"
 	"strings"
@@ -64,7 +65,7 @@ func state(server api.MCPServer) (string, color.NRGBA) {
 func summary(server api.MCPServer) string {
 	switch server.State {
 	case api.MCPFailed:
-		return kit.OneLine(i18n.Error(server.Problem))
+		return kit.OneLine(cmp.Or(server.Problem.Detail, i18n.Error(server.Problem)))
 	case api.MCPReady:
 		var names []string
 		for _, tool := range server.Tools {
