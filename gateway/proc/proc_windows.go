@@ -39,7 +39,7 @@ func join(job windows.Handle, pid int) error {
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(process)
+	defer windows.Close(process)
 	return windows.AssignProcessToJobObject(job, process)
 }
 
@@ -58,7 +58,7 @@ func startTime(pid int) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	defer windows.CloseHandle(process)
+	defer windows.Close(process)
 	if state, _ := windows.WaitForSingleObject(process, 0); state == windows.WAIT_OBJECT_0 {
 		return "", false
 	}
@@ -77,7 +77,7 @@ func childrenByParent() map[int][]int {
 	if err != nil {
 		return nil
 	}
-	defer windows.CloseHandle(snapshot)
+	defer windows.Close(snapshot)
 	children := map[int][]int{}
 	entry := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
 	for err := windows.Process32First(snapshot, &entry); err == nil; err = windows.Process32Next(snapshot, &entry) {
