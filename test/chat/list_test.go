@@ -83,6 +83,14 @@ func TestModelAndThinkingBelongToOneChat(t *testing.T) {
 	if err := a.SetOption(ctx, key, model.OptionModel, "no/such"); err == nil || value(key, model.OptionModel) != mini {
 		t.Errorf("an unknown model gave %v", err)
 	}
+	a.SetDraft(key, "Not yet")
+	a.quit()
+	a.start()
+	a.runtime.Begin()
+	a.open(bystander)
+	if a.open(key); value(key, model.OptionModel) != mini || value(key, model.OptionThinking) != "high" {
+		t.Errorf("after a restart the unsent chat has the options %+v", a.Get(key).Timeline.Options)
+	}
 	if mine, theirs := modelFor(key, "Which model, one?"), modelFor(bystander, "Which model, two?"); mine != harness.OtherModelID || theirs != harness.ModelID {
 		t.Errorf("the chats used %s and %s", mine, theirs)
 	}

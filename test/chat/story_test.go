@@ -253,6 +253,28 @@ func TestPlansQuestionsAndCommands(t *testing.T) {
 	}
 }
 
+func TestAQuestionTakesSeveralAnswers(t *testing.T) {
+	t.Parallel()
+	question := args{"id": "top", "header": "Top", "question": "Which?", "multiSelect": true, "options": []args{{"label": "Ham"}, {"label": "Egg"}, {"label": "Leek"}}}
+	scripted.On("order a pizza", call("tool_call", args{"id": "ask_user", "args": args{"questions": []args{question}}}), say("Ordered."))
+	a := startApp(t)
+	key := a.newChat()
+	ended := a.send(key, "Order a pizza")
+	for _, name := range []string{"Ham", "Egg", "Leek", "✓ Egg", "Done"} {
+		request := a.request(key)
+		at := slices.IndexFunc(request.Options, func(o model.PermissionOption) bool { return o.Name == name })
+		if at < 0 {
+			t.Fatalf("%s is not among %v", name, request.Options)
+		}
+		a.Answer(key, request.ID, model.Answer{OptionID: request.Options[at].ID})
+	}
+	expect(t, receive(t, ended), "user: Order a pizza", "ask_user: completed", "request: done", "text: Ordered.", "done")
+	requests := scripted.Requests("Order a pizza")
+	if result := requests[len(requests)-1].ToolResult; !strings.Contains(result, "Ham, Leek") {
+		t.Errorf("the model was told %s", result)
+	}
+}
+
 func TestLongChatsLoadWholeAndInPages(t *testing.T) {
 	t.Parallel()
 	a := startApp(t)

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -53,6 +54,9 @@ func (u everyday) revising(t *testing.T, server *harness.Gateway) {
 	fork, err := gateway.DescribeSession(t.Context(), server, chats.Last())
 	if err != nil || fork.Key == parent || fork.PermissionMode != "read-only" || chats.Get(fork.Key).Workspace != folder {
 		t.Errorf("the fork is %+v, %v", fork, err)
+	}
+	if u.See("Let us play (2)"); slices.ContainsFunc(u.model.Requests("Name a fish"), func(r harness.Request) bool { return len(r.Tools) == 0 }) {
+		t.Error("the model was asked for a title")
 	}
 	u.open(parent)
 	u.wantQuestions("Let us play", "Name a bird")
