@@ -20,12 +20,12 @@ import (
 // scripted returns a Launcher whose OpenClaw is a shell script.
 func scripted(t *testing.T, script string) Launcher {
 	dir := t.TempDir()
-	entry := filepath.Join(dir, "openclaw.sh")
-	if err := os.WriteFile(entry, []byte(script), 0o600); err != nil {
+	node, entry := filepath.Join(dir, "node"), filepath.Join(dir, "openclaw.sh")
+	if err := errors.Join(os.WriteFile(node, []byte("#!/bin/sh\nshift; exec /bin/sh \"$@\""), 0o700), os.WriteFile(entry, []byte(script), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	return Launcher{
-		Runtime:  install.Runtime{Node: install.Node{Path: "/bin/sh"}, Entry: entry},
+		Runtime:  install.Runtime{Node: install.Node{Path: node}, Entry: entry},
 		StateDir: dir, Record: filepath.Join(dir, "gateway.pid"), Path: os.Getenv("PATH"), Output: func(string) {},
 	}
 }
