@@ -4,7 +4,6 @@ package host
 import (
 	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -15,6 +14,7 @@ import (
 	"clawx/host/files"
 	"clawx/host/local"
 	"clawx/host/logging"
+	"clawx/host/moving"
 	"clawx/host/prefs"
 	"clawx/host/preview"
 	"clawx/host/providers"
@@ -34,7 +34,7 @@ type Options struct {
 // Host is the running services of one profile.
 type Host struct {
 	api.Host
-	log     hclog.Logger
+	*session
 	events  bus
 	runtime *runtime.Service
 	chat    *chat.Service
@@ -45,16 +45,13 @@ type Host struct {
 
 // Open reads the profile. It starts no process and waits for none.
 func Open(options Options) (*Host, error) {
-	h := &Host{}
-	var logFile io.Closer
-	h.log, logFile = logging.Open(options.Home)
-	h.closers = append(h.closers, func() { logFile.Close() })
-	if err := h.open(options); err != nil {
-		h.log.Error("the profile cannot be opened", "error", err)
-		h.Close()
-		return nil, err
+	s := &session{options: options, unstored: map[string]map[string]string{}}
+	s.log, s.logFile = logging.Open(options.Home)
+	h, err := s.openHost(nil)
+	if err != nil {
+		s.logFile.Close()
 	}
-	return h, nil
+	return h, err
 }
 
 func (h *Host) open(options Options) error {
@@ -102,11 +99,17 @@ func (h *Host) open(options Options) error {
 	})
 	h.closers = append(h.closers, h.updates.Close)
 
+	mover := moving.New(moving.Options{
+		Home: options.Home, Program: options.Program, Runtime: h.runtime, Store: db, Log: h.log.Named("moving"), Publish: publish,
+		ChooseSavePath: desk.ChooseSavePath, Reopen: h.reopen,
+	})
+	h.closers = append(h.closers, mover.Close)
+
 	accounts := providers.New(h.runtime, db, publish)
 	h.Host = api.Host{
 		Events: &h.events, Runtime: h.runtime, Gateways: h.runtime, ConfigHistory: h.runtime,
 		Providers: accounts, Secrets: accounts, Chats: h.chat.List, Conversations: h.chat.Conversations,
-		Preferences: preferences, Desktop: desk, Files: opener, Updates: h.updates,
+		Preferences: preferences, Desktop: desk, Files: opener, Updates: h.updates, Moving: mover,
 	}
 	return h.openManagement(options, db)
 }
@@ -114,14 +117,21 @@ func (h *Host) open(options Options) error {
 // Start answers the profile's socket and brings the Gateway up. The socket must stay open until
 // Close has returned, since the Gateway asks it for secrets.
 func (h *Host) Start(instance *local.Instance) {
-	instance.Serve(h.handlers())
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.instance = instance
+	h.current.begin()
+}
+
+func (h *Host) begin() {
+	h.instance.Serve(h.handlers())
 	h.runtime.Begin()
 	h.updates.Begin()
 }
 
 // StartUpdate starts the newer version, if the user has installed one. Call it once the Host is
 // closed and the profile released.
-func (h *Host) StartUpdate() error { return h.updates.Restart() }
+func (h *Host) StartUpdate() error { return h.current.updates.Restart() }
 
 // LogWriter returns a writer into the app's log, for libraries that use the standard logger.
 func (h *Host) LogWriter() io.Writer {
@@ -130,7 +140,9 @@ func (h *Host) LogWriter() io.Writer {
 
 // Close stops the replies under way, the bridge and our Gateway, and stores what is unsaved.
 func (h *Host) Close() {
-	for _, closer := range slices.Backward(h.closers) {
-		closer()
-	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.closed = true
+	h.current.stop()
+	h.logFile.Close()
 }

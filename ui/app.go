@@ -90,8 +90,7 @@ func New(options Options) *App {
 	a := &App{Options: options, wizardState: new(pages.WizardState), stage: w.NewStage(options.Window.Canvas())}
 	text.FindFonts(a.FontCache, a.Rebuild)
 	a.Extensions = append(a.ownExtensions(), a.Extensions...)
-	a.updates = update.NewPrompt(a.Host, a.Version)
-	a.alerts = &alerts{host: a.Host, shell: a.Shell}
+	a.meetHost()
 	a.stage.OnKey = a.typedKey
 	a.Window.Canvas().SetOnTypedRune(a.typedRune)
 	a.Window.SetPadded(false)
@@ -103,6 +102,24 @@ func New(options Options) *App {
 	a.bindShortcuts()
 	fyne.CurrentApp().Settings().AddListener(func(fyne.Settings) { loop.Post(a.refreshLook) })
 
+	a.follow()
+	a.tick()
+	loop.After(fontScanTime, func() {
+		if language := i18n.Current(); (language == "zh" || language == "ja") && !text.HasCJK() {
+			w.Inform(i18n.T("alert.noCJK"))
+		}
+	})
+	return a
+}
+
+// meetHost makes the parts that last as long as the host.
+func (a *App) meetHost() {
+	a.updates = update.NewPrompt(a.Host, a.Version)
+	a.alerts = &alerts{host: a.Host, shell: a.Shell}
+}
+
+// follow subscribes to the host, and shows the first screen.
+func (a *App) follow() {
 	// Streamed text and the list change many times a second; the rest goes through one by one.
 	conversationChanged := loop.Paced(func() { a.handle(api.ConversationChanged{}) })
 	listChanged := loop.Paced(func() { a.handle(api.ChatListChanged{}) })
@@ -120,13 +137,6 @@ func New(options Options) *App {
 		a.show(screenChat)
 	}
 	a.checkAccounts()
-	a.tick()
-	loop.After(fontScanTime, func() {
-		if language := i18n.Current(); (language == "zh" || language == "ja") && !text.HasCJK() {
-			w.Inform(i18n.T("alert.noCJK"))
-		}
-	})
-	return a
 }
 
 // Close stops following the host, and remembers the window's size.
@@ -211,7 +221,7 @@ func (a *App) followInSidebar(event api.Event) {
 func (a *App) show(screen string) {
 	a.screen, a.page = screen, nil
 	if screen == screenWizard {
-		a.page = pages.NewWizard(a.Host, a.wizardState,
+		a.page = pages.NewWizard(a.Host, a.wizardState, a.mover().Offers,
 			func(code string) { a.setPrefs(func(p *api.Prefs) { p.Language = code }) }, a.leaveWizard)
 		a.stage.SetContent(a.page)
 		return

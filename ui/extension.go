@@ -24,6 +24,7 @@ type Extension struct {
 
 func (a *App) ownExtensions() []Extension {
 	return []Extension{
+		{Section: a.movingSection},
 		{Section: func() pages.Section {
 			return pages.Section{Title: i18n.T("update.title"), Build: func(s *pages.Settings) fyne.CanvasObject { return a.updates.Section(s.Page) }}
 		}},

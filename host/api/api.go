@@ -21,6 +21,7 @@ type Host struct {
 	Files         Files
 	Preferences   Preferences
 	Desktop       Desktop
+	Moving        Moving
 	Updates       Updates
 }
 

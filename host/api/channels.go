@@ -22,6 +22,8 @@ type Channels interface {
 	Validate(ctx context.Context, account Sender) (checked bool, err error)
 	// Bind sends an account's messages to an agent, or for "" removes its binding.
 	Bind(ctx context.Context, account Sender, agentID string) error
+	// Resume switches an account on that is Paused, and its channel with it.
+	Resume(ctx context.Context, account Sender) error
 	MakeDefault(ctx context.Context, account Sender) error
 	Delete(ctx context.Context, account Sender) error
 	AnswerPairing(ctx context.Context, request ChannelPairing, approve bool) error
@@ -42,6 +44,8 @@ type Channel struct {
 // ChannelAccount is a configured account.
 type ChannelAccount struct {
 	Sender
+	// Paused is set while the config has the account or its channel switched off, as after an import.
+	Paused  bool
 	Default bool
 	// AgentID is "" where no binding applies.
 	AgentID string

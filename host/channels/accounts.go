@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"clawx/config"
 	"clawx/host/api"
@@ -53,6 +54,7 @@ func accounts(doc config.Doc, channel string) (all []api.ChannelAccount) {
 	for i, id := range ids {
 		account := api.ChannelAccount{Sender: api.Sender{Channel: channel, AccountID: id}}
 		account.Default = i == max(0, slices.Index(ids, cmp.Or(doc.String("channels", channel, "defaultAccount"), config.DefaultAccount)))
+		account.Paused = doc.Get("channels", channel, "enabled") == false || own(doc, account.Sender)["enabled"] == false
 		account.Policy, account.Allowed = asText(effective(doc, account.Sender, "dmPolicy")), entries(effective(doc, account.Sender, "allowFrom"))
 		for _, wanted := range []string{id, "*"} {
 			for _, binding := range doc.Objects("bindings") {
@@ -116,6 +118,15 @@ func missing(account api.Sender) error {
 // Bind implements api.Channels.
 func (s *Service) Bind(ctx context.Context, account api.Sender, agentID string) error {
 	return s.change(ctx, account, func(doc config.Doc) { bind(doc, account, agentID) })
+}
+
+// Resume implements api.Channels.
+func (s *Service) Resume(ctx context.Context, account api.Sender) error {
+	defer func() { s.savedAt.Store(account, time.Now()) }()
+	return s.change(ctx, account, func(doc config.Doc) {
+		doc.Set(true, "channels", account.Channel, "enabled")
+		own(doc, account).Set(true, "enabled")
+	})
 }
 
 // MakeDefault implements api.Channels.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -31,6 +32,7 @@ type Instance struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	serving  sync.WaitGroup
+	handlers atomic.Pointer[Handlers]
 }
 
 // Claim makes this process the app of the profile in home. If another one is, Claim returns

@@ -13,8 +13,11 @@ import (
 // MaxRequest bounds a request, and so the text of "clawx ask".
 const MaxRequest = 16 << 20
 
-// Serve answers requests in the background until StopServing or Release.
+// Serve answers requests in the background until StopServing or Release. A later call replaces the handlers.
 func (i *Instance) Serve(handlers Handlers) {
+	if i.handlers.Swap(&handlers) != nil {
+		return
+	}
 	i.serving.Go(func() {
 		for {
 			conn, err := i.listener.Accept()
@@ -25,7 +28,7 @@ func (i *Instance) Serve(handlers Handlers) {
 				time.Sleep(pollInterval)
 				continue
 			}
-			i.serving.Go(func() { serve(i.ctx, conn, handlers) })
+			i.serving.Go(func() { serve(i.ctx, conn, *i.handlers.Load()) })
 		}
 	})
 }

@@ -104,7 +104,7 @@ func (m *managed) launch(ctx context.Context) (supervisor.Process, error) {
 		m.logLine(fmt.Sprintf("Another program has port %d, so the Gateway takes %d", port.MovedFrom, port.Number))
 	}
 	text, _ := json.Marshal(doc)
-	m.launcher.Config = string(text)
+	m.launcher.Config, m.launcher.Env = string(text), m.variables(ctx, string(text))
 	return m.launcher.Launch(port.Number)
 }
 

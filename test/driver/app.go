@@ -86,10 +86,9 @@ func Start(t testing.TB, home string, extensions ...ui.Extension) *App {
 		instance.Release()
 		t.Fatal(err)
 	}
-	a := &App{T: t, Host: services.Host, Command: local.Client{Home: home}, Desktop: &Desktop{Desktop: services.Desktop}, Shell: &Shell{}}
-	a.Host.Desktop, a.Host.Providers = a.Desktop, undiscovering{services.Providers}
+	a := &App{T: t, Command: local.Client{Home: home}, Desktop: &Desktop{Desktop: services.Desktop}, Shell: &Shell{}}
 	a.Saved = t.TempDir()
-	a.Host.Files = saving{a.Host.Files, a.Saved}
+	a.Host = a.sheltered(services.Host)
 	a.window = test.NewApp().NewWindow("ClawX")
 	// Fonts that are found late have the window built anew, which must not happen in mid-test.
 	fonts := filepath.Join(home, "cache")
@@ -109,6 +108,32 @@ func Start(t testing.TB, home string, extensions ...ui.Extension) *App {
 	t.Cleanup(a.stop)
 	a.settle()
 	return a
+}
+
+// sheltered keeps a host away from the desktop and the network of the machine that it runs on.
+func (a *App) sheltered(services api.Host) api.Host {
+	services.Desktop, services.Providers = a.Desktop, undiscovering{services.Providers}
+	services.Files, services.Moving = saving{services.Files, a.Saved}, switching{services.Moving, a}
+	return services
+}
+
+// switching follows the window to the host of another profile.
+type switching struct {
+	api.Moving
+	app *App
+}
+
+func (s switching) Switch(ctx context.Context, profileID string) (api.Host, error) {
+	services, err := s.Moving.Switch(ctx, profileID)
+	if services.Events != nil {
+		services = s.app.sheltered(services)
+		loop.Post(func() { s.app.Host = services })
+	}
+	return services, err
+}
+
+func (switching) ChooseBackupPath(context.Context, string) (string, error) {
+	return "", &api.Error{Kind: api.Unsupported}
 }
 
 // Quit ends the app as its main function does.

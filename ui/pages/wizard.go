@@ -36,15 +36,17 @@ type Wizard struct {
 	*w.Box
 	host       api.Host
 	state      *WizardState
+	offers     func() (found, restore fyne.CanvasObject)
 	onLanguage func(code string)
 	onFinish   func()
 	// follow updates the present step for a new status.
 	follow func(api.RuntimeStatus)
 }
 
-// NewWizard returns the wizard. onFinish follows both Skip and the last step.
-func NewWizard(host api.Host, state *WizardState, onLanguage func(code string), onFinish func()) *Wizard {
-	z := &Wizard{Box: w.Column(18).Across(w.Center).Along(w.Center).Pad(24, 16), host: host, state: state, onLanguage: onLanguage, onFinish: onFinish}
+// NewWizard returns the wizard. offers builds the ways to bring a profile along, and onFinish follows
+// both Skip and the last step.
+func NewWizard(host api.Host, state *WizardState, offers func() (found, restore fyne.CanvasObject), onLanguage func(code string), onFinish func()) *Wizard {
+	z := &Wizard{Box: w.Column(18).Across(w.Center).Along(w.Center).Pad(24, 16), host: host, state: state, offers: offers, onLanguage: onLanguage, onFinish: onFinish}
 	z.Fill(theme.Colors().Sidebar, 0)
 	state.showing = z
 	z.show(state.step)
@@ -84,7 +86,8 @@ func (z *Wizard) skip() fyne.CanvasObject {
 func (z *Wizard) welcome(buttons *w.Box) *w.Box {
 	c := theme.Colors()
 	next := w.Button(i18n.T("wizard.next"), w.Primary, z.leaveWelcome)
-	buttons.Add(w.Spacer(), z.skip(), next)
+	found, restore := z.offers()
+	buttons.Add(restore, w.Spacer(), z.skip(), next)
 
 	panel, choices := newComponents(z.host), w.Row(8).Across(w.Stretch)
 	choose := func(attached bool) {
@@ -109,7 +112,7 @@ func (z *Wizard) welcome(buttons *w.Box) *w.Box {
 	}
 	return w.Column(14,
 		w.Row(16, w.Logo(52), w.Grow(heading(i18n.T("wizard.welcomeTitle"), i18n.T("wizard.welcomeSentence")))),
-		w.Choice(languageOptions(), i18n.Current(), z.onLanguage), choices, panel)
+		w.Choice(languageOptions(), i18n.Current(), z.onLanguage), found, choices, panel)
 }
 
 // leaveWelcome passes over the provider step for a Gateway that has its own model.

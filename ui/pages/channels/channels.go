@@ -152,6 +152,13 @@ func (p *page) strip(channel api.Channel, account api.ChannelAccount) fyne.Canva
 	state := cmp.Or(status.State, "connecting")
 	tint := map[string]color.NRGBA{"error": c.Error, "degraded": c.Warning, "connected": c.OK, "connecting": c.Busy, "disconnected": c.Muted}[state]
 	name := w.Row(8, w.Shrink(w.Text(account.AccountID, w.Medium(14, c.Text))), kit.StatePill(i18n.T("channels.state."+state), tint))
+	if account.Paused {
+		status = api.AccountStatus{}
+		name.Set(w.Shrink(w.Text(account.AccountID, w.Medium(14, c.Text))), kit.StatePill(i18n.T("moving.paused"), c.Warning),
+			w.SmallButton(i18n.T("moving.resume"), "play", w.Outlined, func() {
+				w.TryAndTell(i18n.T("common.saved"), func(ctx context.Context) error { return p.Channels.Resume(ctx, account.Sender) })
+			}))
+	}
 	if account.Default && len(channel.Accounts) > 1 {
 		name.Add(kit.Badge(i18n.T("models.default"), c.Primary))
 	}
