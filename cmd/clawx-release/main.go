@@ -22,9 +22,9 @@ const (
 	keyVariable = "CLAWX_RELEASE_KEY"
 	usage       = `usage:
   clawx-release keygen KEYFILE
-      Write a new private key, and print its public key.
+      Write a new private key, and print its public key
   clawx-release feed -version VERSION [-notes FILE] [-base URL] [-channel NAME] FOLDER
-      Sign the packages in FOLDER with the private key in ` + keyVariable + `, and print the feed's path.`
+      Sign the packages in FOLDER with the private key in ` + keyVariable + `, and print the feed's path`
 )
 
 func main() {
