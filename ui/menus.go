@@ -71,7 +71,7 @@ func (a *App) menus() []menu {
 			{Label: i18n.T("menu.quit"), Shortcut: withControl(fyne.KeyQ), Do: a.quit},
 		}},
 		{i18n.T("menu.edit"), append(w.EditItems(editTarget{a}), w.Item{},
-			w.Item{Label: i18n.T("find.Title"), Shortcut: withControl(fyne.KeyF), Do: inChat(func() { a.chat.Find("", "") })},
+			w.Item{Label: i18n.T("find.title"), Shortcut: withControl(fyne.KeyF), Do: inChat(func() { a.chat.Find("", "") })},
 			w.Item{Label: i18n.T("palette.title"), Shortcut: withControl(fyne.KeyK), Do: framed(a.showPalette)},
 		)},
 		{i18n.T("menu.view"), []w.Item{
