@@ -2,9 +2,11 @@ package chat
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"clawx/acp/model"
@@ -35,14 +37,18 @@ func (cs *Conversations) revise(key, entryID, text string) (r revision, err erro
 	return r, err
 }
 
-// settled returns a session once its run is over, or after a while. The Gateway refuses to cut
-// a transcript during a run, and a run can outlast its reply by a moment.
-func (cs *Conversations) settled(ctx context.Context, key string) (*gateway.Session, error) {
-	const pause, patience = 100 * time.Millisecond, 5 * time.Second
-	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
-		session, err := gateway.DescribeSession(ctx, cs.Runtime, key)
-		if err != nil || session == nil || !session.Active() || time.Now().After(deadline) {
-			return session, err
+// cutPatience is how long the Gateway's work on a chat may outlast the reply.
+const cutPatience = 20 * time.Second
+
+// cut makes a call that shortens a transcript. The Gateway refuses those while it works on the
+// chat, which it can do for some time after it has reported the end of a run.
+func (cs *Conversations) cut(ctx context.Context, method string, r revision, result any) error {
+	for deadline := time.Now().Add(cutPatience); ; time.Sleep(200 * time.Millisecond) {
+		err := cs.Runtime.Call(ctx, method, r, result)
+		if refusal, ok := errors.AsType[*gateway.Error](err); !ok || !strings.Contains(refusal.Message, "while the agent is working") {
+			return err
+		} else if time.Now().After(deadline) {
+			return invalid(api.CodeChatBusy)
 		}
 	}
 }
@@ -61,10 +67,7 @@ func (cs *Conversations) resend(key string, r revision) error {
 func (cs *Conversations) Rewind(ctx context.Context, key, entryID, text string) error {
 	r, err := cs.revise(key, entryID, text)
 	if err == nil {
-		_, err = cs.settled(ctx, key)
-	}
-	if err == nil {
-		err = cs.Runtime.Call(ctx, "sessions.rewind", r, nil)
+		err = cs.cut(ctx, "sessions.rewind", r, nil)
 	}
 	if err != nil {
 		return explain(err)
@@ -78,12 +81,12 @@ func (cs *Conversations) Fork(ctx context.Context, key, entryID, text string) (s
 	if err != nil {
 		return "", err
 	}
-	parent, err := cs.settled(ctx, key)
+	parent, err := gateway.DescribeSession(ctx, cs.Runtime, key)
 	var fork struct {
 		Key string `json:"sessionKey"`
 	}
 	if err == nil {
-		err = cs.Runtime.Call(ctx, "sessions.fork", r, &fork)
+		err = cs.cut(ctx, "sessions.fork", r, &fork)
 	}
 	// The Gateway drops the mode from a fork, which could then do more than its parent.
 	if err == nil && parent != nil && parent.PermissionMode != "" {
