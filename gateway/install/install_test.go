@@ -19,6 +19,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 )
@@ -167,6 +168,23 @@ func TestOfficialBuildIsInstalledOnceWithTrueProgress(t *testing.T) {
 	}
 	if before := w.runs(); w.ensure() != installed || w.runs() != before {
 		t.Errorf("the second call ran %q", strings.TrimPrefix(w.runs(), before))
+	}
+}
+
+func TestASlowLoginShellGetsToReleaseItsLocks(t *testing.T) {
+	w := newWorld(t)
+	w.write("shell", "#!/bin/sh\ntrap '/bin/rm \"$HOME/lock\"; exit' HUP\n: > \"$HOME/lock\"\nwhile :; do /bin/sleep 0.1; done")
+	t.Setenv("SHELL", filepath.Join(w.home, "shell"))
+	ctx, quit := context.WithCancel(t.Context())
+	lock := filepath.Join(w.home, "lock")
+	go func() {
+		for ctx.Err() == nil && !exists(lock) {
+			time.Sleep(time.Millisecond)
+		}
+		quit()
+	}()
+	if LoginPath(ctx); exists(lock) {
+		t.Error("the lock was left behind")
 	}
 }
 
