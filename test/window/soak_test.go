@@ -86,10 +86,11 @@ func TestSoak(t *testing.T) {
 		samples["goroutines"] = append(samples["goroutines"], float64(status.Goroutines))
 		samples["handles"] = append(samples["handles"], float64(len(handles)+len(bridgeHandles)))
 	}
+	// PSS also moves with what else on the machine shares the libraries, so it is only reported.
 	for name, all := range samples {
 		quarter := len(all) / 4
 		early, late := median(all[quarter:2*quarter]), median(all[3*quarter:])
-		if t.Logf("%s: %.0f, then %.0f; by round %.0f", name, early, late, all); late > early*1.05 {
+		if t.Logf("%s: %.0f, then %.0f; by round %.0f", name, early, late, all); late > early*1.05 && name != "PSS MB" {
 			t.Errorf("%s grew from %.0f to %.0f", name, early, late)
 		}
 	}

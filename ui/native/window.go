@@ -20,6 +20,7 @@ import (
 	"clawx/assets"
 	"clawx/ui/ime"
 	"clawx/ui/loop"
+	_ "clawx/ui/native/early" // for its effect on Fyne
 )
 
 // softwareFrame paces streamed text where the processor has to paint every frame.
