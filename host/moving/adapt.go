@@ -73,19 +73,27 @@ func revokeAccess(ctx context.Context, db *database) error {
 // tokenVariables names the channels that a variable alone switches on.
 var tokenVariables = map[string]string{"TELEGRAM_BOT_TOKEN": "telegram", "DISCORD_BOT_TOKEN": "discord", "SLACK_BOT_TOKEN": "slack"}
 
-// pause switches off what the old OpenClaw may still be doing, and notes it in the report.
-func pause(doc config.Doc, keys *keyring, report *api.Arrival) {
+// nameChannels writes out the channels that are on without a word in the config.
+func nameChannels(doc config.Doc, keys *keyring) {
 	for name, channel := range tokenVariables {
 		if keys.values[runtime.VariablePrefix+name] != "" {
 			doc.Fill(true, "channels", channel, "enabled")
 		}
 	}
+}
+
+// pauseChannels comes after the conversion, which binds only a channel that is on to its agent.
+func pauseChannels(doc config.Doc, report *api.Arrival) {
 	for _, id := range doc.ChannelIDs() {
 		if doc.Get("channels", id, "enabled") != false {
 			doc.Set(false, "channels", id, "enabled")
 			report.Channels = append(report.Channels, id)
 		}
 	}
+}
+
+// pauseBackground switches off the turns that OpenClaw schedules by itself.
+func pauseBackground(doc config.Doc, report *api.Arrival) {
 	beats := !strings.HasPrefix(doc.String("agents", "defaults", "heartbeat", "every"), "0")
 	for _, agent := range agents(doc) {
 		if every := agent.String("heartbeat", "every"); every != "" && !strings.HasPrefix(every, "0") {

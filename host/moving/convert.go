@@ -32,6 +32,7 @@ const (
 // A converter runs OpenClaw on a profile that is being prepared.
 type converter struct {
 	launcher supervisor.Launcher
+	keys     *keyring
 	env      []string
 }
 
@@ -40,14 +41,9 @@ type converter struct {
 func (s *Service) newConverter(ctx context.Context, dir string, keys *keyring) (converter, error) {
 	launcher, err := s.Runtime.LauncherFor(ctx, in(dir, stateName))
 	home := filepath.Join(dir, "home")
-	c := converter{launcher, []string{"HOME=" + home, "USERPROFILE=" + home, "OPENCLAW_SERVICE_REPAIR_POLICY=external", "NO_COLOR=1"}}
+	c := converter{launcher, keys, []string{"HOME=" + home, "USERPROFILE=" + home, "OPENCLAW_SERVICE_REPAIR_POLICY=external", "NO_COLOR=1"}}
 	if user, err := os.UserHomeDir(); err == nil && os.Getenv("NPM_CONFIG_USERCONFIG")+os.Getenv("npm_config_userconfig") == "" {
 		c.env = append(c.env, "NPM_CONFIG_USERCONFIG="+filepath.Join(user, ".npmrc")) // for plugins that have to be updated
-	}
-	for id := range keys.values {
-		if name, ok := strings.CutPrefix(id, runtime.VariablePrefix); ok {
-			c.env = append(c.env, name+"="+keys.standIn(keys.values[id]))
-		}
 	}
 	return c, cmp.Or(err, os.MkdirAll(home, 0o700))
 }
@@ -58,6 +54,11 @@ func (c converter) run(ctx context.Context, args ...string) (stdout, stderr stri
 	var out, complaints bytes.Buffer
 	cmd := c.launcher.Command(args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, c.env...), &out, &complaints
+	for id, secret := range c.keys.values {
+		if name, ok := strings.CutPrefix(id, runtime.VariablePrefix); ok {
+			cmd.Env = append(cmd.Env, name+"="+c.keys.standIn(secret))
+		}
+	}
 	err = proc.Run(ctx, cmd)
 	return out.String(), complaints.String(), err
 }

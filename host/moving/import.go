@@ -94,7 +94,8 @@ func (i *importer) copySource(ctx context.Context, fingerprint func(string) stri
 	if err != nil {
 		return err
 	}
-	pause(i.doc, i.keys, &i.arrival)
+	nameChannels(i.doc, i.keys)
+	pauseBackground(i.doc, &i.arrival)
 	forgetProfiles(i.doc, func(profile config.Doc) bool { return profile.String("mode") == "api_key" })
 	if err := cmp.Or(writeConfig(i.dir, i.doc, &i.keys.mask), os.MkdirAll(in(i.dir, workspaceName), 0o700)); err != nil {
 		return err
@@ -214,12 +215,8 @@ func (i *importer) fitConfig(ctx context.Context, c converter, doc config.Doc) e
 	known := doc.Object("models", "providers").Keys()
 	i.arrival.SpareKeys = i.keys.placeKeys(doc)
 	i.keys.refer(doc)
-	for id, secret := range i.keys.values {
-		if name, ok := strings.CutPrefix(id, "env/"); ok {
-			c.env = append(c.env, name+"="+i.keys.standIn(secret))
-		}
-	}
 	forgetProfiles(doc, func(profile config.Doc) bool { return profile.String("mode") == "api_key" })
+	pauseChannels(doc, &i.arrival)
 	settleAccess(doc, i.fullAccess, seed)
 	doc.Set(config.Doc{}, "gateway")
 	if current, _ := i.Runtime.Config().ReadManaged(ctx); current.Get("gateway", "port") != nil {

@@ -52,7 +52,7 @@ var names = sync.OnceValue(func() patterns {
 	return patterns{
 		volatile: regexp.MustCompile(`^openclaw/(` +
 			// Made anew, or about one process or one computer.
-			`logs|tmp|cache|locks|bin|lib|tools|completions|plugin-skills|backups|workspace-attestations|update-check\.json|` +
+			`logs|tmp|cache|locks|bin|lib|tools/node[^/]*|completions|plugin-skills|backups|workspace-attestations|update-check\.json|` +
 			`.*\.(lock|lock\.sqlite|sock|pid)|.*\.sqlite-(wal|shm|journal)|agents/[^/]+/sessions/.*\.trajectory[^/]*|` +
 			// Left by a conversion, whose source is still there.
 			`session-sqlite-migration-runs|agents/[^/]+/session-sqlite-import-archive|` +
