@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -111,21 +112,39 @@ func (c *Conn) Ping(ctx context.Context) error {
 }
 
 // Call sends params, which may be nil, and decodes the answer into result unless that is nil.
-// A refusal is an *Error and a lost connection a *ClosedError.
+// A refusal is an *Error and a lost connection a *ClosedError. A passing refusal is waited out.
 func (c *Conn) Call(ctx context.Context, method string, params, result any) error {
 	if _, ok := ctx.Deadline(); !ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, CallTimeout)
 		defer cancel()
 	}
-	answer, err := c.exchange(ctx, method, params)
-	if err == nil {
-		err = answer.decode(result)
+	for {
+		answer, err := c.exchange(ctx, method, params)
+		if err == nil {
+			err = answer.decode(result)
+		}
+		if err == nil {
+			return nil
+		}
+		if !passing(err) {
+			return fmt.Errorf("%s: %w", method, err)
+		}
+		select {
+		case <-time.After(retryPause):
+		case <-ctx.Done():
+			return fmt.Errorf("%s: %w", method, err)
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", method, err)
-	}
-	return nil
+}
+
+const retryPause = 250 * time.Millisecond
+
+// passing reports a refusal by which the Gateway, having done nothing, asks to be called again: as
+// while it rebuilds a long transcript after an edit. Such refusals have no code of their own.
+func passing(err error) bool {
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(refusal.Message, "retry shortly")
 }
 
 func (c *Conn) exchange(ctx context.Context, method string, params any) (*frame, error) {

@@ -160,6 +160,25 @@ func TestOversizedCallIsRefusedAndTheConnectionSurvives(t *testing.T) {
 	})
 }
 
+func TestAPassingRefusalIsWaitedOut(t *testing.T) {
+	bubble(t, func(t *testing.T, server *gatewaytest.Server) {
+		conn, rebuilt := connect(t, server), time.Now().Add(40*time.Second)
+		server.Handle("chat.history", func(context.Context, json.RawMessage) (any, error) {
+			if time.Now().Before(rebuilt) {
+				return nil, &gateway.Error{Code: gateway.CodeUnavailable, Message: "session history is rebuilding; retry shortly"}
+			}
+			return "rows", nil
+		})
+		var got string
+		if err := conn.Call(t.Context(), "chat.history", nil, &got); err == nil {
+			t.Error("the call outlasted its deadline")
+		}
+		if err := conn.Call(t.Context(), "chat.history", nil, &got); err != nil || got != "rows" {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
+
 func TestParseURL(t *testing.T) {
 	for address, want := range map[string]any{
 		" WS://LocalHost:1 \n":          "ws://LocalHost:1",
