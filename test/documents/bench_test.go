@@ -66,7 +66,7 @@ func chats(b *testing.B, run func(*testing.B, *meter, *model.Timeline)) {
 			case "manual":
 				pages := manual(b)
 				for i := range timeline.Turns {
-					timeline.Turns[i] = replies.Turn(i, pages[i%len(pages)].source)
+					timeline.Turns[i] = replies.Turn(i, pages[i%len(pages)].Source)
 				}
 			case "chinese":
 				for i := range timeline.Turns {

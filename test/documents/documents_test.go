@@ -3,9 +3,6 @@
 package documents
 
 import (
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -21,27 +18,13 @@ import (
 	"clawx/ui/transcript"
 )
 
-type page struct{ path, source string }
-
-func manual(t testing.TB) (pages []page) {
+func manual(t testing.TB) []harness.Page {
 	if testing.Short() {
 		t.Skip("needs the installed runtime")
 	}
-	installed, err := harness.Runtime()
+	pages, err := harness.Manual()
 	if err != nil {
 		t.Fatal(err)
-	}
-	docs := os.DirFS(filepath.Join(filepath.Dir(installed.Entry), "docs"))
-	err = fs.WalkDir(docs, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(path, ".md") {
-			var source []byte
-			source, err = fs.ReadFile(docs, path)
-			pages = append(pages, page{path, string(source)})
-		}
-		return err
-	})
-	if err != nil || len(pages) < 500 {
-		t.Fatalf("%d pages: %v", len(pages), err)
 	}
 	return pages
 }
@@ -77,7 +60,7 @@ func TestEveryPageOfTheManualRenders(t *testing.T) {
 	words := regexp.MustCompile(` [a-z]{4,} `)
 	notShown := regexp.MustCompile("(?m)^.*(?:```|~~~|!\\[| \"[^\"]*\"\\)).*$")
 	for _, p := range pages {
-		turn := replies.Turn(1, p.source)
+		turn := replies.Turn(1, p.Source)
 		s.Open(&model.Timeline{Turns: []*model.Turn{turn}}, transcript.Place{})
 		s.ScrollToTurn(turn.ID)
 		for s.paint(); !s.AtEnd(); s.paint() {
@@ -85,10 +68,10 @@ func TestEveryPageOfTheManualRenders(t *testing.T) {
 		}
 		s.SelectAll()
 		rest := s.SelectedText()
-		for _, word := range words.FindAllString(notShown.ReplaceAllString(p.source, ""), -1) {
+		for _, word := range words.FindAllString(notShown.ReplaceAllString(p.Source, ""), -1) {
 			var found bool
 			if _, rest, found = strings.Cut(rest, strings.TrimSpace(word)); !found {
-				t.Errorf("%s lost the word %q or one before it", p.path, word)
+				t.Errorf("%s lost the word %q or one before it", p.Path, word)
 				break
 			}
 		}

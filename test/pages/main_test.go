@@ -45,6 +45,12 @@ func check(t testing.TB, err error) {
 
 // start launches the app on a new profile and a new home folder, with more merged into its config.
 func start(t testing.TB, more ...string) *user {
+	u := newUser(t, more...)
+	u.App = driver.Start(t, u.home)
+	return u
+}
+
+func newUser(t testing.TB, more ...string) *user {
 	u := &user{model: harness.NewModel(), telegram: harness.NewTelegram()}
 	t.Cleanup(u.telegram.Close)
 	fakeClawHub(t)
@@ -53,7 +59,6 @@ func start(t testing.TB, more ...string) *user {
 	_, err := harness.Binary()
 	check(t, err)
 	driver.Setenv(t, []string{"HOME=" + filepath.Dir(u.home), "USERPROFILE=" + filepath.Dir(u.home), "XDG_CONFIG_HOME=", "CLAWX_SECRET_STORE=memory"})
-	u.App = driver.Start(t, u.home)
 	return u
 }
 
