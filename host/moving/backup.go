@@ -88,7 +88,8 @@ func (s *Service) writeBackup(ctx context.Context, file io.Writer, dir string, r
 	if m.Contents, err = describe(ctx, doc, all, dir); err != nil {
 		return err
 	}
-	m.Contents.Made = time.Now()
+	// Until its first launch the config lacks the setting that makes commands ask.
+	m.Contents.Made, m.Contents.FullAccess = time.Now(), m.Contents.FullAccess && doc.Get("tools") != nil
 	for _, id := range doc.AgentIDs() {
 		if folder := runtime.ExpandPath(doc.AgentWorkspace(id)); folder != "" && !runtime.Within(s.Home, folder) && !strings.HasPrefix(folder, s.Home) {
 			m.Contents.Outside = sortedSet(append(m.Contents.Outside, folder))

@@ -63,18 +63,25 @@ func (c converter) run(ctx context.Context, args ...string) (stdout, stderr stri
 	return out.String(), complaints.String(), err
 }
 
-// convert brings the state to the form of the pinned OpenClaw.
+// convert brings the state to the form of the pinned OpenClaw. It gives up once a pass ends like the one before.
 func (c converter) convert(ctx context.Context, log func(string, ...any)) error {
-	for pass := 1; ; pass++ {
+	var verdicts []string
+	for {
 		stdout, stderr, err := c.run(ctx, "doctor", "--fix", "--yes", "--non-interactive")
 		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 			return err
 		}
 		output := logging.Redact(regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(strings.TrimSpace(stdout+"\n"+stderr), ""))
-		if log("the conversion has stopped", "pass", pass, "output", output); pass == doctorPasses {
-			lines := strings.Split(output, "\n")
-			return refuse(api.CodeNotConverted, strings.Join(lines[max(0, len(lines)-4):], "\n"))
+		log("a pass of the conversion has stopped", "output", output)
+		verdict := strings.TrimLeft(output[strings.LastIndexByte(output, '\n')+1:], "└│ ")
+		if !slices.Contains(verdicts, verdict) && len(verdicts)+1 < doctorPasses {
+			verdicts = append(verdicts, verdict)
+			continue
 		}
+		if issues, _ := c.issues(ctx); len(issues) > 0 {
+			verdict += "\n" + logging.Redact((&gateway.InvalidConfigError{Issues: issues}).Error())
+		}
+		return refuse(api.CodeNotConverted, verdict)
 	}
 }
 

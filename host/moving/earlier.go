@@ -48,6 +48,7 @@ func (s *Service) Earlier(ctx context.Context) (profiles []api.EarlierProfile, _
 
 // Delete implements api.Moving.
 func (s *Service) Delete(ctx context.Context, profileID string) error {
+	defer s.Publish(api.ConfigChanged{}) // at which Settings reads its lists again
 	_, err := s.work(ctx, false, func(_ context.Context, dir string) error {
 		if _, err := strconv.ParseUint(profileID, 10, 64); err != nil {
 			return err

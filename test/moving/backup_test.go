@@ -28,7 +28,7 @@ func unzip(t *testing.T, path string) map[string][]byte {
 func TestBackUpWipeAndRestoreElsewhere(t *testing.T) {
 	u := newUser(t)
 	u.model.RequireKey(mainKey)
-	u.start(t, u.model.Config(), `{"models": {"providers": {"mock": {"apiKey": "`+mainKey+`"}}}}`)
+	u.start(t, u.model.Config(), `{"hooks": {"token": "`+hookKey+`"}, "models": {"providers": {"mock": {"apiKey": "`+mainKey+`"}}}}`)
 	u.awaitGateway()
 	u.open("agent:main:trip", "<Message")
 	// A key that is pasted into a chat is also in OpenClaw's search index, word by word.
@@ -42,7 +42,7 @@ func TestBackUpWipeAndRestoreElsewhere(t *testing.T) {
 	u.Click("Back up…")
 	file := u.Value("Backup file")
 	u.finish("Back up", "Backed up to")
-	holdsNone(t, unzip(t, file), mainKey, mainKey[len(mainKey)-16:], harness.Key)
+	holdsNone(t, unzip(t, file), mainKey, mainKey[len(mainKey)-16:], harness.Key, hookKey)
 	u.Quit()
 	first := u.profile
 	check(t, os.RemoveAll(first))
@@ -59,9 +59,9 @@ func TestBackUpWipeAndRestoreElsewhere(t *testing.T) {
 	u.finish("Next", "This file is damaged")
 	u.Paste("Backup file", ` "`+file+`" `)
 	u.finish("Next", "and intact")
-	u.finish("Restore", "Backup restored", "Keys to enter again", "providers.mock-anthropic.apiKey", "providers.mock.apiKey")
+	u.finish("Restore", "Backup restored", "Keys to enter again", "hooks.token", "providers.mock-anthropic.apiKey", "providers.mock.apiKey")
 	u.Paste("providers.mock.apiKey", mainKey+"\n")
-	u.finish("Save keys", "Keys still to enter: 2")
+	u.finish("Save keys", "Keys still to enter: 3")
 	if theme := u.Host.Preferences.Get().Theme; theme != "dark" {
 		t.Errorf("the theme is %q", theme)
 	}

@@ -52,8 +52,13 @@ func TestAFolderOfTheOldOpenClawImportsWhole(t *testing.T) {
 	if check(t, err); slices.ContainsFunc(tasks, func(task api.Task) bool { return task.Enabled }) {
 		t.Errorf("a task is on: %+v", tasks)
 	}
-	u.open("skills", "haiku")
-	u.open("models", "mock", "main••••6053", "lab")
+	u.open("skills", "Skills")
+	u.Fill("Search", "haiku")
+	u.See("Writes a haiku")
+	accounts, err := u.Host.Providers.Accounts(t.Context())
+	if check(t, err); len(accounts) != 2 || accounts[0].MaskedKey != "main••••6053" || accounts[1].MaskedKey != "lab-••••4f68" {
+		t.Errorf("the providers are %+v", accounts)
+	}
 	u.open("agent:main:oops", "Please keep that to yourself.")
 
 	u.open("agent:main:main", "plan a trip", "Kyoto it is.")

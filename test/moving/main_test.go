@@ -29,7 +29,10 @@ func TestMain(m *testing.M) {
 		goleak.IgnoreAnyFunction("github.com/dlclark/regexp2/v2.runClock"))
 }
 
-const mainKey = "main-key-4f9a1c7e2b8d6053"
+const (
+	mainKey = "main-key-4f9a1c7e2b8d6053"
+	hookKey = "hook-key-5d2e8b1f7a9c3046"
+)
 
 func check(t testing.TB, err error) {
 	t.Helper()

@@ -23,7 +23,6 @@ const oldVersion = "2026.7.1-2"
 // The other secrets of the old profile.
 const (
 	labKey   = "lab-key-90b7e3d1a5c24f68"
-	hookKey  = "hook-key-5d2e8b1f7a9c3046"
 	envKey   = "env-key-c81f3a6e9d0b2745"
 	oldToken = "old-gateway-token-71c3e9a0"
 )

@@ -46,10 +46,13 @@ func (m Mover) newJob(title string, body ...fyne.CanvasObject) *job {
 			j.Close()
 		}
 	}
-	j.AddButton(i18n.T("common.cancel"), w.Outlined, func() {
+	j.OnClosed = func() {
 		if j.stop != nil {
 			j.stop()
 		}
+	}
+	j.AddButton(i18n.T("common.cancel"), w.Outlined, func() {
+		j.OnClosed()
 		j.OnEscape()
 	})
 	return j
@@ -80,8 +83,10 @@ func start[T any](j *job, work func(context.Context, func(api.MoveProgress)) (T,
 			draw()
 		})
 	}, func(result T) {
-		j.Close()
-		done(result)
+		if w.Showing(j.form.Box) {
+			j.Close()
+			done(result)
+		}
 	})
 }
 
