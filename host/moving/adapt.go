@@ -92,6 +92,23 @@ func pauseChannels(doc config.Doc, report *api.Arrival) {
 	}
 }
 
+// bindAccounts gives the default agent the accounts that were its own without a binding. The
+// conversion does so too, but not for a channel that is off or whose plugin is missing.
+func bindAccounts(doc config.Doc) {
+	for _, channel := range doc.ChannelIDs() {
+		for _, account := range doc.AccountIDs(channel) {
+			bound := slices.ContainsFunc(doc.Objects("bindings"), func(binding config.Doc) bool {
+				match := binding.Object("match")
+				narrowed := slices.ContainsFunc(match.Keys(), func(key string) bool { return key != "channel" && key != "accountId" })
+				return !narrowed && match["channel"] == channel && slices.Contains([]string{account, "*"}, cmp.Or(match.String("accountId"), config.DefaultAccount))
+			})
+			if ids := doc.AgentIDs(); !bound && len(ids) > 1 {
+				doc.Set(append(doc.List("bindings"), config.Doc{"agentId": ids[0], "match": config.Doc{"channel": channel, "accountId": account}}), "bindings")
+			}
+		}
+	}
+}
+
 // pauseBackground switches off the turns that OpenClaw schedules by itself.
 func pauseBackground(doc config.Doc, report *api.Arrival) {
 	beats := !strings.HasPrefix(doc.String("agents", "defaults", "heartbeat", "every"), "0")

@@ -165,8 +165,9 @@ func (s *Service) EnterKeys(ctx context.Context, typed map[string]string) error 
 	}
 	s.Publish(api.ProvidersChanged{})
 	s.Publish(api.ConfigChanged{})
-	if restart && s.Runtime.Status().Gateway.State != api.GatewayStopped {
-		s.Runtime.Restart() // a process gets its variables only as it starts
+	// A process gets its variables only as it starts, and a missing key can be why it did not.
+	if state := s.Runtime.Status().Gateway.State; restart && state != api.GatewayStopped || state == api.GatewayError {
+		s.Runtime.Restart()
 		return nil
 	}
 	return runtime.Failure(s.Runtime.ReloadSecrets(ctx))

@@ -186,6 +186,9 @@ func (i *importer) runDoctor(ctx context.Context, c converter) (config.Doc, erro
 		enabled[name] = before.Get("mcp", "servers", name, "enabled")
 		before.Set(false, "mcp", "servers", name, "enabled")
 	}
+	if err := i.convertChats(ctx, c, before); err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(writeConfig(i.dir, before, &i.keys.mask), c.convert(ctx, i.Log.Info)); err != nil {
 		return nil, err
 	}
@@ -206,6 +209,25 @@ func (i *importer) runDoctor(ctx context.Context, c converter) (config.Doc, erro
 	return doc, err
 }
 
+// convertChats moves chats from files into the databases, with plugins off. While a plugin cannot be
+// fetched, OpenClaw would hold on to the files, and then refuse to start once they had been moved.
+func (i *importer) convertChats(ctx context.Context, c converter, doc config.Doc) error {
+	if indexes, _ := fs.Glob(os.DirFS(i.dir), stateName+"/agents/*/sessions/sessions.json"); len(indexes) == 0 {
+		return nil
+	}
+	bare := maps.Clone(doc)
+	bare["plugins"] = config.Doc{"enabled": false}
+	delete(bare, "channels")
+	delete(bare, "bindings")
+	err := cmp.Or(writeConfig(i.dir, bare, &i.keys.mask), c.convert(ctx, i.Log.Info))
+	// OpenClaw would take the real config for a damaged one, and go back to one of these.
+	copies, _ := fs.Glob(os.DirFS(i.dir), configName+".*")
+	for _, name := range copies {
+		err = cmp.Or(err, os.Remove(in(i.dir, name)))
+	}
+	return err
+}
+
 // fitConfig writes a config that OpenClaw finds valid.
 func (i *importer) fitConfig(ctx context.Context, c converter, doc config.Doc) error {
 	seed, err := i.Runtime.Seed()
@@ -216,6 +238,9 @@ func (i *importer) fitConfig(ctx context.Context, c converter, doc config.Doc) e
 	i.arrival.SpareKeys = i.keys.placeKeys(doc)
 	i.keys.refer(doc)
 	forgetProfiles(doc, func(profile config.Doc) bool { return profile.String("mode") == "api_key" })
+	if i.doc.String("agents", "ownership") != "explicit" {
+		bindAccounts(doc)
+	}
 	pauseChannels(doc, &i.arrival)
 	settleAccess(doc, i.fullAccess, seed)
 	doc.Set(config.Doc{}, "gateway")

@@ -159,3 +159,14 @@ func TestFullAccessComesOnlyIfChosen(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAccountWithNoBindingStaysWithTheDefaultAgent(t *testing.T) {
+	var doc config.Doc
+	check(t, json.Unmarshal([]byte(`{"agents": {"entries": {"main": {}, "x": {}}}, "channels": {"discord": {"accounts": {"a": {}, "b": {}}}, "slack": {"botToken": "t"}},
+		"bindings": [{"agentId": "x", "match": {"channel": "discord", "accountId": "a"}}, {"agentId": "x", "match": {"channel": "discord", "accountId": "b", "guildId": "1"}},
+		{"agentId": "x", "match": {"channel": "slack"}}]}`), &doc))
+	bindAccounts(doc)
+	if added, _ := json.Marshal(doc.List("bindings")[3:]); string(added) != `[{"agentId":"main","match":{"accountId":"b","channel":"discord"}}]` {
+		t.Errorf("added %s", added)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -100,20 +101,16 @@ func (src *source) formerPlaces() (places []string) {
 		return nil
 	}
 	eachString(src.doc.Object("agents"), look)
-	indexes, _ := filepath.Glob(filepath.Join(globEscape(src.dir), "agents", "*", "sessions", "sessions.json"))
+	indexes, _ := fs.Glob(os.DirFS(src.dir), "agents/*/sessions/sessions.json")
 	for _, index := range indexes {
 		var sessions map[string]struct{ SessionFile string }
-		data, _ := os.ReadFile(index)
+		data, _ := os.ReadFile(in(src.dir, index))
 		_ = json.Unmarshal(data, &sessions) // the conversion reports an index that is damaged
 		for _, session := range sessions {
 			look(nil, session.SessionFile)
 		}
 	}
 	return sortedSet(places)
-}
-
-func globEscape(path string) string {
-	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
 }
 
 func (src *source) add(path, name string) {
