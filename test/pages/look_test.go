@@ -4,6 +4,7 @@ package pages
 
 import (
 	"fmt"
+	"slices"
 	"syscall"
 	"testing"
 
@@ -48,33 +49,51 @@ func TestEveryPageInTheSmallestWindowByKeyboard(t *testing.T) {
 	defer telegram.Close()
 	u := start(t, fmt.Sprintf(`{"channels":{"telegram":{"apiRoot":%q,"botToken":%q,"dmPolicy":"pairing"}}}`, telegram.URL, harness.TelegramToken))
 	u.Resize(960, 600)
-	u.Host.Preferences.Update(func(p *api.Prefs) { p.Developer = true })
+	u.open(api.PageSettings)
+	u.Click("Developer mode")
+	const imagesPage = "images"
 	// dialogs has, for each page, the keys of the controls that open one.
 	dialogs := map[string][]string{
-		api.PageModels: {"models.add", "mock", "budget.set"}, api.PageAgents: {"agents.add", "main"}, api.PageChannels: {"channels.addAccount", "Discord"},
-		api.PageSkills: {"skills.find", "1password"}, api.PageTasks: {"tasks.add", "tasks.runs"},
+		api.PageModels:   {"models.add", "mock", "budget.set"},
+		api.PageAgents:   {"agents.add", "main"},
+		api.PageChannels: {"channels.addAccount", "Discord"},
+		api.PageSkills:   {"skills.find", "1password"},
+		api.PageTasks:    {"tasks.add", "tasks.runs"},
 		api.PageMCP:      {"mcp.add"},
-		api.PageSettings: {"approval.full", "proxy.change", "developer.editRaw"},
+		imagesPage:       {"images.set"},
+		api.PageSettings: {"approval.full", "proxy.change", "runtime.showLog", "gateway.changePort", "attach.title", "config.cause.seed", "developer.editRaw"},
+	}
+	visit := func(state, look string) {
+		for _, page := range append(slices.Clone(host.Pages), imagesPage) {
+			if page == imagesPage {
+				u.Click(i18n.T("images.title"))
+			} else {
+				u.open(page)
+			}
+			u.inspect(state + "-" + look + "-" + page)
+			if state != "up" {
+				continue
+			}
+			for screen := range map[string]int{api.PageModels: 1, api.PageSettings: 5}[page] {
+				u.Scroll(fyne.KeyPageDown)
+				u.inspect(fmt.Sprint(state, "-", look, "-", page, screen+2))
+			}
+			for _, key := range dialogs[page] {
+				if u.tabTo(kit.Known(key, key)); !w.Modal() {
+					t.Errorf("%s opened nothing", key)
+				}
+				u.inspect("dialog-" + look + "-" + key)
+				u.Press(fyne.KeyEscape)
+			}
+		}
 	}
 	tour := func(state string) {
-		for i, language := range i18n.Languages {
-			// Each language has one theme in each state, and the other in the next.
-			theme := []string{"light", "dark"}[(i+len(state))%2]
-			u.open(api.PageSettings, "[English]")
-			u.Click(i18n.T("settings." + theme))
-			u.Click(language.Name)
-			for _, page := range host.Pages {
-				u.open(page)
-				u.inspect(fmt.Sprint(state, "-", language.Code, "-", page))
-				for _, key := range dialogs[page] {
-					if state == "up" {
-						if u.tabTo(kit.Known(key, key)); !w.Modal() {
-							t.Errorf("%s opened nothing", key)
-						}
-						u.inspect(fmt.Sprint("dialog-", language.Code, "-", key))
-						u.Press(fyne.KeyEscape)
-					}
-				}
+		for _, language := range i18n.Languages {
+			for _, theme := range []string{"light", "dark"} {
+				u.open(api.PageSettings, "[English]")
+				u.Click(i18n.T("settings." + theme))
+				u.Click(language.Name)
+				visit(state, language.Code+"-"+theme)
 			}
 		}
 	}
