@@ -27,20 +27,6 @@ type labelContent struct {
 	options Options
 }
 
-// NewLabel returns a label of one line.
-func NewLabel(s string, style Style) *Label {
-	l := &Label{Text: s, Style: style}
-	l.ExtendBaseWidget(l)
-	return l
-}
-
-// NewWrappingLabel returns a label that wraps.
-func NewWrappingLabel(s string, style Style) *Label {
-	l := NewLabel(s, style)
-	l.Wrap = true
-	return l
-}
-
 // SetText changes the text.
 func (l *Label) SetText(s string) {
 	if s != l.Text {

@@ -45,7 +45,7 @@ func TestOnlyVisibleLinesArePaintedAndOnlyOnce(t *testing.T) {
 
 func TestLabelReachesTheScreenUnresampledAtAnyScale(t *testing.T) {
 	test.NewTempApp(t)
-	label := NewLabel("Sharp 文字", Style{Size: 14, Color: color.NRGBA{A: 255}})
+	label := newLabel("Sharp 文字", Style{Size: 14, Color: color.NRGBA{A: 255}})
 	w := test.NewTempWindow(t, container.NewStack(canvas.NewRectangle(color.White), label))
 	w.Resize(fyne.NewSize(200, 40))
 	for _, scale := range []float32{1, 1.3, 2} {
@@ -88,7 +88,8 @@ func TestBoxHasACrispBorder(t *testing.T) {
 }
 
 func TestWrappingLabelIsAsTallAsItsWidthNeeds(t *testing.T) {
-	label := NewWrappingLabel("one two three", code)
+	label := newLabel("one two three", code)
+	label.Wrap = true
 	if wide, narrow := label.HeightFor(100), label.HeightFor(31); wide != 14 || narrow != 42 {
 		t.Errorf("heights %v and %v", wide, narrow)
 	}
@@ -122,4 +123,10 @@ func TestSpinnerTurnsOnlyWhileItIsPainted(t *testing.T) {
 			t.Error("it does not start again")
 		}
 	})
+}
+
+func newLabel(s string, style Style) *Label {
+	l := &Label{Text: s, Style: style}
+	l.ExtendBaseWidget(l)
+	return l
 }
