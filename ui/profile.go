@@ -28,13 +28,17 @@ func (a *App) movingSection() pages.Section {
 	return pages.Section{Title: i18n.T("moving.title"), Build: func(s *pages.Settings) fyne.CanvasObject { return a.mover().Section(s.Page) }}
 }
 
-// switchProfile lets go of the host and of all that was built on it, and starts over on the next one.
-func (a *App) switchProfile(profileID string, arrived bool) {
-	a.unsubscribe()
+func (a *App) dropScreens() {
 	if a.chat != nil {
 		a.chat.Close()
 	}
 	a.screen, a.page, a.frame, a.sidebar, a.chat = screenNone, nil, nil, nil, nil
+}
+
+// switchProfile lets go of the host and of all that was built on it, and starts over on the next one.
+func (a *App) switchProfile(profileID string, arrived bool) {
+	a.unsubscribe()
+	a.dropScreens()
 	a.accounts.Go(func(context.Context) ([]api.Account, error) { return nil, nil }, func([]api.Account, error) {}) // outdates a read under way
 	a.stage.SetContent(w.Centered(w.Column(0)).Fill(theme.Colors().Page, 0))
 	wait := w.ShowDialog(i18n.T("moving.switching"), 400, kit.Busy(i18n.T("page.working")))
@@ -45,6 +49,7 @@ func (a *App) switchProfile(profileID string, arrived bool) {
 			ShowFailure(a.Window, a.Shell, err)
 			return
 		}
+		a.dropScreens() // the tray can have opened one meanwhile
 		a.Host, a.chatState, a.sidebarState, a.wizardState, a.accountsKnown = host, chat.State{}, sidebar.State{}, new(pages.WizardState), false
 		a.meetHost()
 		a.applyLook()

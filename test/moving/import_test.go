@@ -95,7 +95,7 @@ func TestAnImportIntoAProfileWithDataLosesNothing(t *testing.T) {
 	u, source := newUser(t), filepath.Join(t.TempDir(), "state")
 	_, err := harness.SeedConfig(source, u.model.Config(), `{"tools": {"exec": {"mode": "full"}}}`)
 	check(t, err)
-	check(t, harness.SeedSessions(t.Context(), source, harness.LongSession("agent:main:long", 3)))
+	check(t, harness.SeedSessions(t.Context(), source, harness.Session{Key: "agent:main:trip", Turns: []harness.Exchange{{User: "plan a trip", Assistant: "Kyoto it is."}}}))
 	// Keys for a provider that OpenClaw knows, for one that it does not, and a token.
 	write(t, `{"version": 1, "profiles": {"anthropic:default": {"type": "api_key", "provider": "anthropic", "key": "`+labKey+`"},
 		"gone:default": {"type": "api_key", "provider": "gone", "key": "`+envKey+`"},
@@ -127,7 +127,7 @@ func TestAnImportIntoAProfileWithDataLosesNothing(t *testing.T) {
 	u.finish("Import", "Import complete", "anthropic", "Keys left behind", "gone")
 	u.Click("Close")
 	u.awaitGateway()
-	u.open("agent:main:long", "Question 3")
+	u.open("agent:main:trip", "plan a trip", "Kyoto it is.")
 	u.ask("run it", "run it", harness.Call("exec", harness.Args{"command": "touch ran"}))
 	_, err = os.Stat(filepath.Join(u.profile, "workspace", "ran"))
 	check(t, err)
