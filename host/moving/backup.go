@@ -64,11 +64,12 @@ func (s *Service) BackUp(ctx context.Context, file string, report func(api.MoveP
 // writeBackup makes cleared copies of the config and the databases in dir, and streams the other files.
 func (s *Service) writeBackup(ctx context.Context, file io.Writer, dir string, report func(api.MoveProgress)) error {
 	keys, m := newKeyring(), manifest{Format: format, OpenClaw: pinned(), Homes: sortedSet([]string{s.Home, runtime.RealPath(s.Home)})}
-	doc, err := s.clearConfig(ctx, keys, &m)
+	own, err := s.clearConfig(ctx, dir, keys, &m)
 	if err != nil {
 		return err
 	}
-	all, err := takeInventory(ctx, profileRoots(s.Home), nil, func(name string) bool { return name == configName || isVolatile(name) || isLogin(name) })
+	doc := own.doc
+	all, err := takeInventory(ctx, profileRoots(s.Home), own.leftOut, func(name string) bool { return name == configName || isVolatile(name) || isLogin(name) })
 	if err == nil {
 		err = s.clearDatabases(ctx, dir, all, keys)
 	}
@@ -119,10 +120,15 @@ func (s *Service) writeBackup(ctx context.Context, file io.Writer, dir string, r
 	return w.finish(m)
 }
 
-// clearConfig returns the config with references for all its secrets, and lists those in m.
-func (s *Service) clearConfig(ctx context.Context, keys *keyring, m *manifest) (config.Doc, error) {
+// clearConfig returns the state folder with references for all the secrets in its config, and lists those in m.
+func (s *Service) clearConfig(ctx context.Context, scratch string, keys *keyring, m *manifest) (*source, error) {
 	doc, err := s.Runtime.Config().ReadManaged(ctx)
+	own := &source{dir: in(s.Home, stateName), doc: doc}
 	if err != nil {
+		return nil, err
+	}
+	own.readVariables(keys)
+	if err := own.inlineSecrets(ctx, scratch); err != nil {
 		return nil, err
 	}
 	vault := s.Runtime.Vault()
@@ -145,7 +151,7 @@ func (s *Service) clearConfig(ctx context.Context, keys *keyring, m *manifest) (
 	forgetProfiles(doc, func(profile config.Doc) bool { return profile.String("mode") != "token" })
 	waiting, err := arrivalKey.Get(ctx, s.Store)
 	m.Keys = neededKeys(doc, slices.Concat(vault.IDs(), slices.Collect(maps.Keys(keys.values)), keyIDs(waiting.Keys)))
-	return doc, err
+	return own, err
 }
 
 // clearDatabases points each database in all to a copy in dir that holds no secret.

@@ -24,7 +24,7 @@ func backedUp(t *testing.T) (s *Service, file string) {
 	put(t, s.Home, map[string]string{
 		configName: `{agents: {defaults: {workspace: ` + string(workspace) + `}}, gateway: {auth: {token: "SECRET-gate-0001"}}, channels: {whatsapp: {enabled: true}},
 			models: {providers: {a: {apiKey: {source: "exec", provider: "clawx", id: "provider/a"}}, b: {apiKey: "SECRET-conf-0002"}}}} // apiKey: "SECRET-note-0003"`,
-		"workspace/山田.md": "hello", "workspace/.env": "K=SECRET-vault-004", "logs/app.log": "the app's", "openclaw/openclaw.json.bak": "SECRET-old-00005",
+		"openclaw/.env": "MAPS_API_KEY=SECRET-env-00009", "workspace/山田.md": "hello", "workspace/.env": "K=SECRET-vault-004", "logs/app.log": "the app's", "openclaw/openclaw.json.bak": "SECRET-old-00005",
 		"openclaw/credentials/whatsapp/default/creds.json": "SECRET-qr-000006", "openclaw/credentials/telegram-allowFrom.json": "[1]",
 	})
 	inUse(t, in(s.Home, sharedName), `CREATE TABLE config_machine_state (state_key TEXT, value_json TEXT); CREATE TABLE device_auth_tokens (token TEXT);
@@ -61,7 +61,7 @@ func TestABackupHasNoSecretAndRestoresAtAnotherPath(t *testing.T) {
 	check(t, s.EnterKeys(t.Context(), map[string]string{"provider/a": " new\n", "provider/b": "", "gateway/token": "not asked for"}))
 	arrival, err := s.Arrival(t.Context())
 	check(t, err)
-	if !slices.Equal(arrival.Keys, []api.MissingKey{{ID: "provider/b", Label: "providers.b.apiKey"}}) || !slices.Equal(arrival.SignIns, []string{"openai", "whatsapp"}) ||
+	if !slices.Equal(arrival.Keys, []api.MissingKey{{ID: "env/MAPS_API_KEY", Label: "MAPS_API_KEY"}, {ID: "provider/b", Label: "providers.b.apiKey"}}) || !slices.Equal(arrival.SignIns, []string{"openai", "whatsapp"}) ||
 		!slices.Equal(arrival.Masked, []string{"workspace/.env"}) || s.Runtime.Vault().Get("provider/a") != "new" || s.Runtime.Vault().Get("gateway/token") != "" {
 		t.Errorf("the report is %+v", arrival)
 	}
