@@ -1,8 +1,10 @@
 package gateway
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
 	"nhooyr.io/websocket"
@@ -14,6 +16,7 @@ var (
 	ErrInsecure   = errors.New("plain ws:// is for this computer only; use wss:// or an SSH tunnel")
 	ErrNotGateway = errors.New("the server is not an OpenClaw Gateway")
 	ErrNoScopes   = errors.New("the Gateway grants no access without a paired device key")
+	ErrNoVerdict  = fmt.Errorf("no answer: %w", context.DeadlineExceeded)
 	ErrTooLarge   = errors.New("too large for the Gateway")
 )
 

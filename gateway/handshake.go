@@ -102,7 +102,7 @@ func awaitChallenge(ctx context.Context, ws *websocket.Conn) (challenge, error) 
 }
 
 func handshake(ctx context.Context, ws *websocket.Conn, opts Options, c challenge) (Hello, error) {
-	ctx, cancel := context.WithTimeout(ctx, HandshakeTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, HandshakeTimeout, ErrNoVerdict)
 	defer cancel()
 	var hello Hello
 	err := wsjson.Write(ctx, ws, request{Type: "req", ID: "connect", Method: "connect", Params: introduce(opts, c)})
@@ -111,7 +111,7 @@ func handshake(ctx context.Context, ws *websocket.Conn, opts Options, c challeng
 		answer, err = readFrame(ctx, ws)
 	}
 	if err != nil {
-		return hello, fmt.Errorf("handshake with the Gateway: %w", cmp.Or(ctx.Err(), err))
+		return hello, fmt.Errorf("handshake with the Gateway: %w", cmp.Or(context.Cause(ctx), err))
 	}
 	if err := answer.decode(&hello); err != nil {
 		return hello, err

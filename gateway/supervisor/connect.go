@@ -17,11 +17,14 @@ const (
 	bootPatience = 8 * time.Minute
 	// socketPatience is how long a process that dropped its socket without a word has to return.
 	socketPatience = time.Minute
+	// unansweredLimit is how many handshakes in a row may time out. One alone proves nothing: a boot
+	// on a busy machine can block the Gateway for that long.
+	unansweredLimit = 3
 )
 
 // connect is one attempt. It launches the Gateway if need be, and dials until that answers.
 func (r *run) connect(ctx context.Context, patience time.Duration) (*gateway.Conn, error) {
-	began, launched, busyWait := time.Now(), false, 500*time.Millisecond
+	began, launched, busyWait, unanswered := time.Now(), false, 500*time.Millisecond, 0
 	for {
 		// An exit that follows a closed socket is the same failure, and belongs to this attempt.
 		if isClosed(r.exited()) {
@@ -43,6 +46,9 @@ func (r *run) connect(ctx context.Context, patience time.Duration) (*gateway.Con
 		if err == nil {
 			return conn, nil
 		}
+		if unanswered++; !errors.Is(err, gateway.ErrNoVerdict) {
+			unanswered = 0
+		}
 		wait := dialInterval
 		refusal, refused := errors.AsType[*gateway.Error](err)
 		switch {
@@ -61,7 +67,7 @@ func (r *run) connect(ctx context.Context, patience time.Duration) (*gateway.Con
 			r.stopProcess(stopGrace)
 			return nil, err
 		}
-		if time.Since(began) >= patience {
+		if time.Since(began) >= patience || unanswered == unansweredLimit {
 			return nil, fmt.Errorf("%w: %w", ErrUnresponsive, err)
 		}
 		if !sleep(ctx, wait, r.exited()) {
@@ -106,48 +112,4 @@ func (r *run) dial(ctx context.Context) (*gateway.Conn, error) {
 		return gateway.Dial(ctx, options)
 	}
 	return conn, err
-}
-
-// PairingRequest is a device that wants to use the Gateway.
-type PairingRequest struct {
-	RequestID   string   `json:"requestId"`
-	DeviceID    string   `json:"deviceId"`
-	DisplayName string   `json:"displayName"`
-	Platform    string   `json:"platform"`
-	RemoteIP    string   `json:"remoteIp"`
-	Scopes      []string `json:"scopes"`
-}
-
-// PairingRequests lists the devices that await approval.
-func PairingRequests(ctx context.Context, conn gateway.Caller) ([]PairingRequest, error) {
-	var list struct{ Pending []PairingRequest }
-	err := conn.Call(ctx, "device.pair.list", struct{}{}, &list)
-	return list.Pending, err
-}
-
-// AnswerPairing approves or rejects a request.
-func AnswerPairing(ctx context.Context, conn gateway.Caller, requestID string, approve bool) error {
-	method := "device.pair.reject"
-	if approve {
-		method = "device.pair.approve"
-	}
-	return conn.Call(ctx, method, map[string]string{"requestId": requestID}, nil)
-}
-
-// approveSelf approves the requests of our own device key, and no others, on our own Gateway.
-func approveSelf(ctx context.Context, options gateway.Options) error {
-	own := gateway.DeviceID(options.Device)
-	options.Backend, options.Device = true, nil
-	conn, err := gateway.Dial(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	requests, err := PairingRequests(ctx, conn)
-	for _, request := range requests {
-		if request.DeviceID == own {
-			err = errors.Join(err, AnswerPairing(ctx, conn, request.RequestID, true))
-		}
-	}
-	return err
 }

@@ -177,6 +177,29 @@ func TestGatewayThatNeverListensIsGivenUp(t *testing.T) {
 	})
 }
 
+func TestUnansweredHandshakesFailATry(t *testing.T) {
+	silence := func(ctx context.Context, _ json.RawMessage) (any, error) {
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	onBench(t, func(b *bench) {
+		b.server.Handle("connect", silence)
+		b.start()
+		if err := <-b.ended; !errors.Is(err, ErrUnresponsive) || !errors.Is(err, gateway.ErrNoVerdict) {
+			t.Errorf("ended with %v", err)
+		}
+		b.wantLaunchesAt(0, 61.4, 122.8)
+	})
+	onBench(t, func(b *bench) {
+		b.server.Handle("connect", silence)
+		b.start()
+		b.pass(30 * time.Second)
+		b.server.Handle("connect", gatewaytest.Accept)
+		b.pass(11 * time.Second)
+		b.wantReady(1, 0)
+	})
+}
+
 func TestEarlyExitGetsThreeTriesAndAHopelessOneGetsOne(t *testing.T) {
 	for cause, launches := range map[error][]float64{errCrash: {0, 1, 2}, Permanent(errCrash): {0}} {
 		onBench(t, func(b *bench) {
