@@ -89,7 +89,7 @@ type TaskRun struct {
 	Status string
 	// Problem is untranslated. A run that is "ok" can have one too.
 	Problem string
-	// Denied is set where a command did not run for want of approval. Only recent runs are checked.
+	// Denied is set on a run that reports success, though a command did not run for want of approval.
 	Denied bool
 	// Summary is the start of the output.
 	Summary    string

@@ -23,7 +23,7 @@ const pageSize = 200
 type Service struct {
 	runtime *runtime.Service
 	publish func(api.Event)
-	// denials remembers the answers of wasDenied.
+	// denials has, for each runID that was checked, whether a command was denied.
 	denials sync.Map
 	// recipients has the foundRecipients of each sender.
 	recipients sync.Map
@@ -110,16 +110,10 @@ func (s *Service) List(ctx context.Context) ([]api.Task, error) {
 	slices.SortFunc(jobs, func(a, b job) int {
 		return cmp.Or(strings.Compare(a.DeclarationKey, b.DeclarationKey), cmp.Compare(b.CreatedAtMs, a.CreatedAtMs), strings.Compare(a.ID, b.ID))
 	})
-	tasks, zone := make([]api.Task, len(jobs)), s.Zone()
-	var succeeded []*api.Task
+	tasks, zone, denials := make([]api.Task, len(jobs)), s.Zone(), s.newDenialCheck()
 	for i, j := range jobs {
-		if tasks[i] = j.task(zone); j.State.LastRunStatus == "ok" {
-			succeeded = append(succeeded, &tasks[i])
-		}
-	}
-	slices.SortFunc(succeeded, func(a, b *api.Task) int { return b.Last.Time.Compare(a.Last.Time) })
-	for _, task := range succeeded[:min(len(succeeded), checkedRuns)] {
-		task.Last.Denied = s.wasDenied(ctx, task.ID, task.Last.Time)
+		tasks[i] = j.task(zone)
+		tasks[i].Last.Denied = denials.check(ctx, j.ID, tasks[i].Last)
 	}
 	return tasks, nil
 }

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"time"
 
-	"clawx/acp/sessionkey"
 	"clawx/gateway/transcript"
 	"clawx/host/api"
 )
@@ -15,8 +14,9 @@ import (
 // Runs implements api.Tasks.
 func (s *Service) Runs(ctx context.Context, id string) ([]api.TaskRun, error) {
 	runs, err := s.readLog(ctx, id, pageSize)
-	for i := range runs[:min(len(runs), checkedRuns)] {
-		runs[i].Denied = s.wasDenied(ctx, id, runs[i].Time)
+	denials := s.newDenialCheck()
+	for i, run := range runs {
+		runs[i].Denied = denials.check(ctx, id, run)
 	}
 	return runs, err
 }
@@ -38,28 +38,6 @@ func (s *Service) readLog(ctx context.Context, id string, limit int) ([]api.Task
 		}
 	}
 	return runs, err
-}
-
-// checkedRuns bounds how many transcripts one list is worth.
-const checkedRuns = 10
-
-// wasDenied reports whether a finished run had a command denied, which its status does not tell.
-func (s *Service) wasDenied(ctx context.Context, jobID string, began time.Time) bool {
-	key := jobID + began.String()
-	if known, ok := s.denials.Load(key); ok {
-		return known.(bool)
-	}
-	runs, _ := s.readLog(ctx, jobID, checkedRuns)
-	for _, run := range runs {
-		if run.Time.Equal(began) {
-			output, err := s.Output(ctx, sessionkey.Agent(run.SessionKey), run)
-			if err == nil {
-				s.denials.Store(key, len(output.Denied) > 0)
-			}
-			return len(output.Denied) > 0
-		}
-	}
-	return false
 }
 
 // Output implements api.Tasks. The run log cuts a long reply short, and knows nothing of commands.
