@@ -21,6 +21,10 @@ var (
 	asked        atomic.Int64
 )
 
+// variant returns a number below variants that no recent question has had. The Gateway answers a
+// question that it has seen in the last 30 s from a cache.
+func variant() int { return (firstVariant + int(asked.Add(1))) % variants }
+
 // span is a range of days, both included.
 type span struct {
 	StartDate  string `json:"startDate"`
@@ -43,15 +47,14 @@ type count struct {
 	CacheStatus struct{ Status string }
 }
 
-// current asks until the Gateway has counted everything. The Gateway would answer a question that
-// it has seen before from a cache, so each ends on another day, years ahead.
+// current asks until the Gateway has counted everything. Each question ends on another day, years ahead.
 func (s Service) current(ctx context.Context, method string, query span) (count, error) {
 	ctx, cancel := context.WithTimeout(ctx, countTimeout)
 	defer cancel()
 	query.Mode = "specific"
 	for pause := recountAfter; ; pause += pause / 2 {
 		var answer count
-		query.EndDate = time.Now().AddDate(2, 0, (firstVariant+int(asked.Add(1)))%variants).Format(time.DateOnly)
+		query.EndDate = time.Now().AddDate(2, 0, variant()).Format(time.DateOnly)
 		err := s.Runtime.Ask(ctx, method, query, &answer)
 		if status := answer.CacheStatus.Status; err != nil || status == "fresh" || status == "" {
 			return answer, err

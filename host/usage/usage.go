@@ -59,7 +59,7 @@ func (s Service) Report(ctx context.Context, period string) (api.UsageReport, er
 		AgentScope string `json:"agentScope"`
 		Mode       string `json:"mode"`
 		Limit      int    `json:"limit"`
-	}{period, "all", "gateway", maxSessions}
+	}{period, "all", "gateway", maxSessions + variant()}
 	err := s.Runtime.Ask(ctx, "sessions.usage", query, &answer)
 	report := api.UsageReport{Total: answer.Totals.tokens(), Refreshing: answer.CacheStatus.Status == "refreshing"}
 	for _, m := range answer.Aggregates.ByModel {
@@ -71,7 +71,7 @@ func (s Service) Report(ctx context.Context, period string) (api.UsageReport, er
 	for _, day := range answer.Aggregates.CostDaily {
 		report.ByDay = append(report.ByDay, api.UsageBar{Label: day.Date, Tokens: day.tokens()})
 	}
-	for _, row := range answer.Sessions {
+	for _, row := range answer.Sessions[:min(len(answer.Sessions), maxSessions)] {
 		report.Sessions = append(report.Sessions, api.SessionUsage{
 			Key: row.Key, Title: row.Label, AgentID: row.AgentID, Model: row.Model, Updated: time.UnixMilli(row.UpdatedAt), Tokens: row.Usage.tokens(),
 		})
