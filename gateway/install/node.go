@@ -105,6 +105,15 @@ func (in *installer) fetchNode(ctx context.Context, path string) (Node, error) {
 	return node, nil
 }
 
+// CheckNode says why the Node that options name would not be used, or returns nil.
+func CheckNode(ctx context.Context, options Options) error {
+	in, err := newInstaller(options)
+	if err == nil {
+		_, err = in.probe(ctx, options.Node)
+	}
+	return err
+}
+
 // probe asks a Node about itself, which also sees through the shim of a version manager.
 func (in *installer) probe(ctx context.Context, path string) (node Node, err error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)

@@ -101,5 +101,6 @@ const (
 const (
 	CodeBadProxy   Code = "bad-proxy"
 	CodeNoProgram  Code = "no-program"
+	CodeUnfitNode  Code = "unfit-node"
 	CodeDoctorBusy Code = "doctor-busy"
 )

@@ -169,7 +169,8 @@ func (s *Service) Forget(ctx context.Context, profileID string) error {
 	})
 }
 
-// switchTo is choose, followed by a new run on the Gateway that is then in use.
+// switchTo is choose, followed by a new run on the Gateway that is then in use. It waits until the
+// old one has gone, which may take seconds, or the next change would still be made to that.
 func (s *Service) switchTo(ctx context.Context, change func(*settings)) error {
 	if err := s.choose(ctx, change); err != nil {
 		return err
@@ -177,7 +178,12 @@ func (s *Service) switchTo(ctx context.Context, change func(*settings)) error {
 	s.mu.Lock()
 	s.override = gateway.Endpoint{}
 	s.startRun(nil)
+	next := s.run
 	s.mu.Unlock()
+	select {
+	case <-next.begun:
+	case <-next.ctx.Done():
+	}
 	s.configChanged()
 	return nil
 }

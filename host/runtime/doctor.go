@@ -6,16 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
-	goruntime "runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/kballard/go-shellquote"
 
-	"clawx/assets"
 	"clawx/config"
 	"clawx/gateway/install"
 	"clawx/gateway/proc"
@@ -28,44 +25,6 @@ const (
 	causeDoctor   config.Cause = "doctor"
 	doctorTimeout              = 5 * time.Minute
 )
-
-// PackageDir returns where OpenClaw's own files are, once it is installed.
-func (s *Service) PackageDir() string {
-	return install.PackageDir(install.Options{Package: assets.RuntimePackage, Lock: assets.RuntimeLock, Dir: s.runtimeDir})
-}
-
-// Node returns the Node.js that the user has named, or "".
-func (s *Service) Node() string { return s.currentSettings().Node }
-
-// SetNode implements part of api.Settings.
-func (s *Service) SetNode(ctx context.Context, typed string) (err error) {
-	path := ExpandPath(strings.Trim(typed, " \t\r\n\"'"))
-	if path != "" {
-		if path, err = exec.LookPath(path); err != nil {
-			return &api.Error{Kind: api.Validation, Code: api.CodeNoProgram, Field: api.FieldValue, Detail: err.Error()}
-		}
-	}
-	if path == s.Node() {
-		return nil
-	}
-	if err := s.choose(ctx, func(chosen *settings) { chosen.Node = path }); err != nil {
-		return err
-	}
-	return s.whileStopped(func() error { return nil })
-}
-
-// CLI returns a line for the system's shell that runs OpenClaw on the state folder, or "".
-func (s *Service) CLI() string {
-	node, entry := s.Status().Node.Path, filepath.Join(s.PackageDir(), "openclaw.mjs")
-	if node == "" {
-		return ""
-	}
-	if goruntime.GOOS == "windows" {
-		quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", "''") + "'" }
-		return "$env:OPENCLAW_STATE_DIR = " + quote(s.StateDir()) + "; & " + quote(node) + " " + quote(entry)
-	}
-	return "OPENCLAW_STATE_DIR=" + shellquote.Join(s.StateDir(), node, entry)
-}
 
 // Doctor implements part of api.Settings.
 func (s *Service) Doctor(ctx context.Context, fix bool) (api.DoctorReport, error) {

@@ -25,9 +25,17 @@ func (s *Service) Proxy() api.Proxy {
 	return *cmp.Or(s.currentSettings().Proxy, &api.Proxy{Bypass: defaultBypass})
 }
 
-// TelegramProxy returns the proxy for that channel, which has a setting of its own, or "".
+// TelegramProxy returns the proxy for that channel, which has a setting of its own, or "". An
+// attached Gateway gets none: this computer's proxy may be out of its reach.
 func (s *Service) TelegramProxy() string {
-	route := routeOf(new(s.Proxy()))
+	if s.config.Attached() {
+		return ""
+	}
+	return telegramProxy(s.Proxy())
+}
+
+func telegramProxy(p api.Proxy) string {
+	route := routeOf(&p)
 	return cmp.Or(route.All, route.HTTPS, route.HTTP)
 }
 
@@ -73,7 +81,7 @@ func (s *Service) SetProxy(ctx context.Context, p api.Proxy) error {
 		return err
 	}
 	proxy.Use(routeOf(&p))
-	telegram := s.TelegramProxy()
+	telegram := telegramProxy(p)
 	return s.whileStopped(func() error {
 		return s.config.UpdateManaged(ctx, causeProxy, func(doc config.Doc) error {
 			if doc.Delete("channels", "telegram", "proxy"); telegram != "" && slices.Contains(doc.ChannelIDs(), "telegram") {

@@ -13,7 +13,8 @@ import (
 type run struct {
 	ctx  context.Context
 	stop context.CancelFunc
-	done chan struct{}
+	// begun is closed once the status and the config are those of this run's Gateway.
+	begun, done chan struct{}
 }
 
 // Start implements api.Runtime.
@@ -59,7 +60,7 @@ func (s *Service) running() bool { return s.run != nil && s.run.ctx.Err() == nil
 // startRun replaces the current run. between, if not nil, is called while no Gateway runs. The
 // caller holds mu.
 func (s *Service) startRun(between func()) {
-	previous, next := s.run, &run{done: make(chan struct{})}
+	previous, next := s.run, &run{begun: make(chan struct{}), done: make(chan struct{})}
 	next.ctx, next.stop = context.WithCancel(s.life)
 	s.run = next
 	if previous != nil {
@@ -85,6 +86,7 @@ func (s *Service) perform(r *run) {
 		attached = s.attachment()
 		s.status.Gateway = api.GatewayStatus{State: api.GatewayStarting, Attached: attached.URL != ""}
 	})
+	close(r.begun)
 	var err error
 	if attached.URL != "" {
 		err = s.runAttached(r.ctx, attached)

@@ -168,7 +168,12 @@ func (s *Service) Status() api.RuntimeStatus {
 }
 
 // Log implements api.Runtime.
-func (s *Service) Log() []string { return s.output.Lines() }
+func (s *Service) Log() []string {
+	if s.config.Attached() {
+		return nil // what there is came from another Gateway
+	}
+	return s.output.Lines()
+}
 
 // Config returns the one coordinator of OpenClaw's config.
 func (s *Service) Config() *config.Coordinator { return s.config }

@@ -227,3 +227,28 @@ func TestUpgradeCanBeUndoneUntilItIsCommitted(t *testing.T) {
 	check(t, next.begin())
 	want("schema 2", false)
 }
+
+func TestAttachingWaitsForTheGatewayThatItReplaces(t *testing.T) {
+	s := newService(t, t.TempDir())
+	_, address := standIn(t)
+	slowToStop := &run{done: make(chan struct{})}
+	slowToStop.stop = func() { time.AfterFunc(50*time.Millisecond, func() { close(slowToStop.done) }) }
+	s.run = slowToStop
+	_, err := s.Attach(t.Context(), api.GatewayForm{URL: address, Token: "t"})
+	if check(t, err); !s.Config().Attached() {
+		t.Error("a change would go to the config of the app's own Gateway")
+	}
+}
+
+func TestAnAttachedGatewayGetsNeitherOurProxyNorOurLog(t *testing.T) {
+	s := newService(t, t.TempDir())
+	s.settings.Proxy = &api.Proxy{On: true, Server: "http://127.0.0.1:7890"}
+	if s.logLine("from the app's own Gateway"); s.TelegramProxy() == "" || len(s.Log()) != 1 {
+		t.Fatalf("before attaching: the proxy %q and the log %q", s.TelegramProxy(), s.Log())
+	}
+	_, address := standIn(t)
+	_, err := s.Attach(t.Context(), api.GatewayForm{URL: address, Token: "t"})
+	if check(t, err); s.TelegramProxy() != "" || len(s.Log()) != 0 {
+		t.Errorf("the proxy %q and the log %q", s.TelegramProxy(), s.Log())
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -95,7 +96,8 @@ func (s *Service) SetApproval(ctx context.Context, mode api.Approval) error {
 
 // SetBridge implements api.Settings.
 func (s *Service) SetBridge(_ context.Context, command string) error {
-	words, err := shellquote.Split(command)
+	// On Windows a backslash is part of a path, and escapes nothing.
+	words, err := shellquote.Split(filepath.ToSlash(command))
 	if err == nil && len(words) > 0 {
 		_, err = exec.LookPath(words[0])
 	}

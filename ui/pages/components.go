@@ -80,6 +80,7 @@ type components struct {
 	host          api.Host
 	rows, notices *w.Box
 	cancel, start *w.Pressable
+	log           *w.Pressable
 	// noticed is the status that notices was built for, less what changes all the time.
 	noticed api.RuntimeStatus
 }
@@ -88,8 +89,8 @@ func newComponents(host api.Host, actions ...fyne.CanvasObject) *components {
 	p := &components{host: host, rows: w.Column(0), notices: w.Column(8)}
 	p.cancel = w.SmallButton(i18n.T("runtime.cancelInstall"), "", w.Outlined, host.Runtime.CancelInstall)
 	p.start = w.SmallButton(i18n.T("gateway.start"), "", w.Primary, host.Runtime.Start)
-	buttons := w.Row(8, p.cancel, p.start).Add(actions...).Add(w.Spacer(),
-		w.SmallButton(i18n.T("runtime.showLog"), "terminal", w.Quiet, func() { showLog(host) }))
+	p.log = w.SmallButton(i18n.T("runtime.showLog"), "terminal", w.Quiet, func() { showLog(host) })
+	buttons := w.Row(8, p.cancel, p.start).Add(actions...).Add(w.Spacer(), p.log)
 	p.Box = w.Column(12, p.rows.Pad(14, 4).Fill(theme.Colors().Hover, 14), p.notices, buttons)
 	p.show(host.Runtime.Status())
 	return p
@@ -120,6 +121,7 @@ func (p *components) show(status api.RuntimeStatus) {
 	}
 	p.rows.Add(componentRow("Gateway", strings.Join(facts, "  ·  "), label, tint))
 	w.SetVisible(p.cancel, installing)
+	w.SetVisible(p.log, !gateway.Attached)
 	w.SetVisible(p.start, !installing && gateway.State == api.GatewayStopped && status.Failure() == nil)
 
 	status.Node.Done, status.OpenClaw.Done = 0, 0

@@ -44,12 +44,8 @@ func small(label string, do func()) *w.Pressable { return w.SmallButton(label, "
 
 func (d *developerSection) show(now api.Choices) {
 	host, automatic := d.page.host, i18n.T("developer.automatic")
-	value := func(label, hint, current string, save func(context.Context, string) error) fyne.CanvasObject {
-		change := small(i18n.T("common.edit"), func() {
-			f, typed := kit.NewForm(nil), current
-			f.Set(f.Field(api.FieldValue, label, automatic, &typed), kit.Note(hint))
-			kit.Edit[string]{Title: label, Values: func() string { return typed }, Save: save}.Show(f)
-		})
+	value := func(label, current string, edit func()) fyne.CanvasObject {
+		change := small(i18n.T("common.edit"), edit)
 		change.Name = label
 		return kit.Setting(label, cmp.Or(current, automatic), change)
 	}
@@ -59,12 +55,23 @@ func (d *developerSection) show(now api.Choices) {
 		kit.Setting(i18n.T("developer.raw"), i18n.T("developer.rawHint"), small(i18n.T("developer.editRaw"), func() { kit.Then(host.Settings.RawConfig, d.editRaw) })),
 		kit.Setting(i18n.T("developer.token"), "••••••••••••", small(i18n.T("developer.copyToken"), func() { kit.Then(host.Settings.Token, w.Copy) })),
 		kit.Setting("Control UI", i18n.T("developer.controlHint"), small(i18n.T("developer.open"), func() { OpenControlUI(host) })),
-		value("Node.js", i18n.T("developer.nodeHint"), now.Node, host.Settings.SetNode),
-		value(i18n.T("developer.bridge"), i18n.T("developer.bridgeHint"), now.Bridge, host.Settings.SetBridge),
+		value("Node.js", now.Node, func() {
+			d.page.gateway.interrupting(func() { editValue("Node.js", i18n.T("developer.nodeHint"), now.Node, host.Settings.SetNode) })
+		}),
+		value(i18n.T("developer.bridge"), now.Bridge, func() {
+			editValue(i18n.T("developer.bridge"), i18n.T("developer.bridgeHint"), now.Bridge, host.Settings.SetBridge)
+		}),
 	)
 	if now.CLI != "" {
 		d.tools.Add(kit.Setting("OpenClaw CLI", now.CLI, small(i18n.T("developer.copyCommand"), func() { w.Copy(now.CLI) })))
 	}
+}
+
+// editValue asks for a line of text that may be left blank.
+func editValue(label, hint, typed string, save func(context.Context, string) error) {
+	f := kit.NewForm(nil)
+	f.Set(f.Field(api.FieldValue, label, i18n.T("developer.automatic"), &typed), kit.Note(hint))
+	kit.Edit[string]{Title: label, Values: func() string { return typed }, Save: save}.Show(f)
 }
 
 // OpenControlUI opens OpenClaw's own web interface in the browser.

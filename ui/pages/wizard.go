@@ -97,7 +97,11 @@ func (z *Wizard) welcome(buttons *w.Box) *w.Box {
 			}
 		})
 		other := kit.OptionCard(w.Icon("plug", 18, c.Text), i18n.T("attach.title"), i18n.T("wizard.attachDetail"), attached, func() {
-			showAttachDialog(z.host, api.GatewayProfile{})
+			var tried api.GatewayProfile
+			if attached {
+				tried.URL = z.host.Runtime.Status().Gateway.URL
+			}
+			showAttachDialog(z.host, tried)
 		})
 		choices.Set(w.Grow(own), w.Grow(other))
 	}
@@ -167,7 +171,11 @@ func (z *Wizard) done(buttons *w.Box) *w.Box {
 	logo := presetLogo(findPreset(z.host.Providers, account.PresetID), 20)
 	words := w.Column(1, w.Text(account.Name, w.Semibold(14, c.Text)), w.Text(account.Model, w.Sans(12, c.Muted)))
 	provider := w.Row(12, logo, w.Grow(words), kit.StatePill(i18n.T("models.configured"), c.OK)).Pad(14, 12).Fill(c.Hover, 14)
-	return w.Column(12, heading(i18n.T("wizard.doneTitle"), i18n.T("wizard.doneSentence")), w.Column(0), provider, panel)
+	sentence := i18n.T("wizard.doneSentence")
+	if z.host.Runtime.Status().Gateway.Attached {
+		sentence = i18n.T("wizard.doneAttached")
+	}
+	return w.Column(12, heading(i18n.T("wizard.doneTitle"), sentence), w.Column(0), provider, panel)
 }
 
 func stepIndicator(current int) fyne.CanvasObject {
