@@ -57,3 +57,11 @@ func InsertToken(into *editor.Editor, token string) {
 	}
 	into.Insert(token)
 }
+
+// Untrimmed gives a saved prompt back the spaces of a token at its end.
+func Untrimmed(prompt string) string {
+	if words := strings.Fields(prompt); len(words) > 0 && strings.LastIndexByte(words[len(words)-1], '/') == 0 {
+		return strings.TrimRight(prompt, " ") + tokenEnd
+	}
+	return prompt
+}

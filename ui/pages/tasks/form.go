@@ -28,6 +28,7 @@ func (p *page) add() {
 }
 
 func (p *page) edit(id string, was api.TaskForm) {
+	was.Prompt = kit.Untrimmed(was.Prompt)
 	kit.Then(p.tasks.Senders, func(senders []api.Sender) {
 		f, v, title := kit.NewForm(nil), was, i18n.T("tasks.edit")
 		var agents []w.Option[string]
