@@ -25,7 +25,7 @@ func Cost(t api.Tokens) string {
 		return T("usage.noPrice")
 	case t.Unpriced:
 		return "≥ " + Dollars(t.Cost)
-	case t.Cost < .01:
+	case t.Cost > 0 && t.Cost < .01:
 		return "< " + Dollars(.01)
 	}
 	return Dollars(t.Cost)
