@@ -50,7 +50,7 @@ func (a *App) destinations() []Destination {
 		}
 	}
 	return append(all, Destination{api.PageSettings, "settings", i18n.T("settings.title"), fyne.KeyComma, func() pages.Page {
-		return pages.NewSettings(h, a.Version, a.setPrefs, a.addedSections())
+		return pages.NewSettings(h, pages.About{Version: a.Version, Links: a.helpLinks()}, a.setPrefs, a.addedSections())
 	}})
 }
 

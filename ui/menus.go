@@ -43,9 +43,6 @@ func (a *App) menus() []menu {
 		})
 	}
 	goTo := func(screen string) func() { return framed(func() { a.show(screen) }) }
-	browse := func(url string) func() {
-		return func() { w.Try(func(ctx context.Context) error { return a.Host.Desktop.OpenURL(ctx, url) }) }
-	}
 	navigate := []w.Item{{Label: i18n.T("menu.chat"), Shortcut: withControl(fyne.Key1), Do: goTo(screenChat)}}
 	for _, d := range a.destinations() {
 		item := w.Item{Label: d.Title, Do: goTo(d.ID)}
@@ -53,13 +50,6 @@ func (a *App) menus() []menu {
 			item.Shortcut = withControl(d.Key)
 		}
 		navigate = append(navigate, item)
-	}
-	var help []w.Item
-	if a.Homepage != "" {
-		help = []w.Item{
-			{Label: i18n.T("menu.docs"), Do: browse(a.Homepage + "#readme")},
-			{Label: i18n.T("menu.report"), Do: browse(a.Homepage + "/issues/new")},
-		}
 	}
 	return []menu{
 		{i18n.T("menu.file"), []w.Item{
@@ -84,12 +74,26 @@ func (a *App) menus() []menu {
 		}},
 		{i18n.T("menu.navigate"), navigate},
 		{i18n.T("menu.window"), []w.Item{{Label: i18n.T("menu.minimize"), Shortcut: withControl(fyne.KeyM), Do: a.Shell.Minimize}}},
-		{i18n.T("menu.help"), append(help,
-			w.Item{Label: i18n.T("menu.openClawDocs"), Do: browse("https://docs.openclaw.ai")},
+		{i18n.T("menu.help"), append(a.helpLinks(),
 			w.Item{Label: i18n.T("update.check"), Do: a.updates.Check},
 			w.Item{Label: i18n.T("runtime.openLogFolder"), Do: func() { w.Try(a.Host.Desktop.OpenLogFolder) }},
 		)},
 	}
+}
+
+// helpLinks are for the Help menu and the foot of Settings.
+func (a *App) helpLinks() (links []w.Item) {
+	add := func(label, url string) {
+		links = append(links, w.Item{Label: label, Do: func() {
+			w.Try(func(ctx context.Context) error { return a.Host.Desktop.OpenURL(ctx, url) })
+		}})
+	}
+	if a.Homepage != "" {
+		add(i18n.T("menu.docs"), a.Homepage+"#readme")
+		add(i18n.T("menu.report"), a.Homepage+"/issues/new")
+	}
+	add(i18n.T("menu.openClawDocs"), "https://docs.openclaw.ai")
+	return links
 }
 
 func (a *App) bindShortcuts() {

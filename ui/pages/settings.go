@@ -22,8 +22,14 @@ type Settings struct {
 	sections map[string]fyne.CanvasObject
 }
 
+// About is what the foot of Settings says of the app.
+type About struct {
+	Version string
+	Links   []w.Item
+}
+
 // NewSettings returns the page. setPrefs changes the preferences and applies them to the window.
-func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs)), added []Section) *Settings {
+func NewSettings(host api.Host, about About, setPrefs func(func(*api.Prefs)), added []Section) *Settings {
 	s := &Settings{host: host, gateway: newGatewaySection(host), history: newHistorySection(host.ConfigHistory), sections: map[string]fyne.CanvasObject{}}
 	s.Page = kit.NewPage(host.Runtime, i18n.T("settings.title"), i18n.T("settings.subtitle"), "")
 	s.developer, s.choices = newDeveloperSection(s, setPrefs), kit.Load(s.Page, s.readChoices, s.drawChoices)
@@ -32,7 +38,11 @@ func NewSettings(host api.Host, version string, setPrefs func(func(*api.Prefs)),
 		s.sections[section.Title] = section.Build(s)
 		s.Add(w.Rule(), s.sections[section.Title])
 	}
-	s.Add(w.Rule(), w.Wrapped(i18n.T("settings.about", version), w.Sans(13, theme.Colors().Muted)))
+	links := w.Row(12)
+	for _, link := range about.Links {
+		links.Add(w.Link(link.Label, link.Do))
+	}
+	s.Add(w.Rule(), w.Column(8, w.Wrapped(i18n.T("settings.about", about.Version), w.Sans(13, theme.Colors().Muted)), links))
 	return s
 }
 
