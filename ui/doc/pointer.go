@@ -134,6 +134,7 @@ func (p *pointerState) countClick() {
 }
 
 // MouseUp implements desktop.Mouseable. A control acts only if the press was on it too.
+// It acts once Fyne is done with the click, which would take the focus from a dialog opened here.
 func (v *View) MouseUp(event *desktop.MouseEvent) {
 	t := v.controlAt(event.Position)
 	switch {
@@ -142,10 +143,11 @@ func (v *View) MouseUp(event *desktop.MouseEvent) {
 		if t != nil {
 			link = t.control.Link
 		}
-		v.callbacks.ShowMenu(event.AbsolutePosition, link)
+		loop.Post(func() { v.callbacks.ShowMenu(event.AbsolutePosition, link) })
 	case event.Button != desktop.MouseButtonPrimary:
 	case t != nil && t.id == v.pointer.pressed && (t.control.Link == "" || !v.HasSelection()):
-		v.activate(*t)
+		pressed := *t
+		loop.Post(func() { v.activate(pressed) })
 	}
 	v.pointer.pressed = targetID{}
 	v.DragEnd()

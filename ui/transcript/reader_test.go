@@ -139,6 +139,7 @@ func mouse(at fyne.Position) *desktop.MouseEvent {
 func (r *reader) click(at fyne.Position) {
 	r.view.MouseDown(mouse(at))
 	r.view.MouseUp(mouse(at))
+	loop.Drain()
 }
 
 func (r *reader) press(label string) {

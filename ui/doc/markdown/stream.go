@@ -1,9 +1,9 @@
 package markdown
 
 import (
-	"bytes"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
@@ -67,14 +67,23 @@ func (s *Stream) parse(from checkpoint) (b *builder, references bool) {
 		tail = holdBack(tail)
 	}
 	b.source = append(make([]byte, 0, len(tail)+len(openEnd)), tail...)
-	context := parser.NewContext()
-	state := &parseState{}
-	context.Set(stateKey, state)
-	if s.growing && tail != "" && !bytes.HasSuffix(b.source, []byte("\n")) {
-		b.source, state.open = append(b.source, openEnd...), true
+	parse := func(open bool) ast.Node {
+		if open {
+			b.source = append(b.source, openEnd...)
+		}
+		context := parser.NewContext()
+		context.Set(stateKey, &parseState{open: open})
+		root := grammar().Parse(text.NewReader(b.source), parser.WithContext(context))
+		references = len(context.References()) > 0
+		return root
 	}
-	b.document(grammar().Parse(text.NewReader(b.source), parser.WithContext(context)))
-	return b, len(context.References()) > 0
+	midLine := s.growing && tail != "" && !strings.HasSuffix(tail, "\n")
+	root := parse(midLine)
+	if s.growing && !midLine && endsInParagraph(root, b.source) { // its emphasis may go on in the next line
+		root = parse(true)
+	}
+	b.document(root)
+	return b, references
 }
 
 // Read is Update that takes the text as it is should the parser panic on it: a chat reopens at each

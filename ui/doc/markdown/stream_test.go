@@ -62,6 +62,7 @@ func TestHalfReceivedSyntaxNeverFlickers(t *testing.T) {
 	sources := []string{
 		replies.Reply(3000, 1),
 		"A [link **here**](https://a.org/x_(y) \"t\") and ![pic](https://a.org/p.png), &amp; <https://a.org> ***both*** _it_ ``a`b`` end",
+		"Words **one by\none** here\n\n- an *item that\n  goes on*\n- next\n\n> ~~struck\r\n> out~~ end",
 		"> quoted **bold**\ntext\n> - [ ] task\n\n---\n\n## Head ##\n\n~~~\ncode\n~~~\n\n10. ten\n11. <b>eleven</b>",
 	}
 	for _, c := range modelCases {
@@ -86,6 +87,7 @@ func TestHalfReceivedSyntaxNeverFlickers(t *testing.T) {
 func TestOpenSyntaxShowsAsItWillBe(t *testing.T) {
 	for source, want := range map[string]string{
 		"a **bol":                     "a {b:bol}",
+		"a **bold\n":                  "a {b:bold}",
 		"a **bold *and":               "a {b:bold }{bi:and}",
 		"请**备份":                       "请{b:备份}",
 		"run `go te":                  "run {c:go te}",

@@ -65,6 +65,16 @@ func lastLine(s string) (before, line string) {
 	return s[:at], s[at:]
 }
 
+// endsInParagraph reports whether one more line of words would continue a paragraph.
+func endsInParagraph(node ast.Node, source []byte) bool {
+	for ; node != nil && node.Type() != ast.TypeInline; node = node.LastChild() {
+		if lines := node.Lines(); (node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock) && lines.Len() > 0 {
+			return bytes.Count(source[lines.At(lines.Len()-1).Start:], []byte("\n")) == 1
+		}
+	}
+	return false
+}
+
 // unfinishedParser deals with inline syntax that is open at openEnd. Emphasis, code and links are
 // shown as they will be; the rest waits.
 type unfinishedParser struct{}
@@ -80,6 +90,10 @@ func (unfinishedParser) Parse(parent ast.Node, block text.Reader, pc parser.Cont
 	var shown Run
 	switch code := bytes.TrimLeft(rest, "`"); {
 	case len(rest) == 0:
+		if before, ok := parent.LastChild().(*ast.Text); ok { // a line break waits for the next line
+			before.SetSoftLineBreak(false)
+			before.SetHardLineBreak(false)
+		}
 	case len(rest) > 16*maxHeld:
 		return nil
 	case len(code) < len(rest):
