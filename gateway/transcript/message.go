@@ -180,4 +180,4 @@ func Headline(text string, limit int) string {
 }
 
 // Title makes a chat's title from a user's text.
-func Title(text string) string { return Headline(Typed(text), 80) }
+func Title(text string) string { return Headline(NameLinks(Typed(text)), 80) }
