@@ -1,3 +1,5 @@
+//go:build long
+
 package moving
 
 import (
@@ -20,7 +22,10 @@ import (
 func oldState(b *testing.B, chats, turns, workspaceFiles int) string {
 	type object = map[string]any
 	state, index, now := b.TempDir(), object{}, time.Now()
-	write(b, `{models: {providers: {mock: {baseUrl: "http://127.0.0.1:1", apiKey: "`+mainKey+`", models: [{id: "m", name: "m"}]}}}}`, state, "openclaw.json")
+	model := harness.NewModel()
+	b.Cleanup(model.Close)
+	_, err := harness.SeedConfig(state, model.Config())
+	check(b, err)
 	for chat := range chats {
 		var text strings.Builder
 		lines, id := json.NewEncoder(&text), fmt.Sprint("chat", chat)

@@ -113,7 +113,8 @@ func TestAnImportIntoAProfileWithDataLosesNothing(t *testing.T) {
 		u.finish("Next", "is set aside, not merged")
 	}
 
-	write(t, `{"agents": {"defaults": {"model": 5}}}`, u.folder, "broken", "openclaw.json")
+	_, err = harness.SeedConfig(filepath.Join(u.folder, "broken"), `{"agents": {"defaults": {"model": 5}}}`)
+	check(t, err)
 	choose("~/broken")
 	u.finish("Import", "agents.defaults.model")
 	u.ClickFirst("Cancel")

@@ -36,14 +36,11 @@ type oldOpenClaw struct {
 func installOld(t *testing.T, home string) oldOpenClaw {
 	rt, err := harness.Runtime()
 	check(t, err)
-	dir := os.Getenv("MOVE_OLD")
-	if dir == "" {
-		dir = t.TempDir()
-		npm := exec.Command(filepath.Join(filepath.Dir(rt.Node.Path), "npm"), "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", "openclaw@"+oldVersion)
-		npm.Env = rt.Node.Env(os.Getenv("PATH"))
-		if out, err := npm.CombinedOutput(); err != nil {
-			t.Fatalf("installing OpenClaw %s: %v\n%s", oldVersion, err, out)
-		}
+	dir := t.TempDir()
+	npm := exec.Command(filepath.Join(filepath.Dir(rt.Node.Path), "npm"), "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", "openclaw@"+oldVersion)
+	npm.Env = rt.Node.Env(os.Getenv("PATH"))
+	if out, err := npm.CombinedOutput(); err != nil {
+		t.Fatalf("installing OpenClaw %s: %v\n%s", oldVersion, err, out)
 	}
 	return oldOpenClaw{t, filepath.Join(dir, "node_modules", "openclaw", "openclaw.mjs"), home}
 }
