@@ -11,16 +11,17 @@ import (
 	w "clawx/ui/widgets"
 )
 
-// costDelay lets a chat load first, and spares the Gateway the chats that are only passed through.
-const costDelay = 400 * time.Millisecond
+// costDelay keeps the count, which takes the Gateway up to seconds, out of the way of whatever the
+// user does next.
+const costDelay = 1500 * time.Millisecond
 
 // cost says in the header what the open chat has used.
 type cost struct {
 	*w.Box
-	usage  api.Usage
-	key    string
-	turns  int
-	latest loop.Latest[api.Tokens]
+	usage api.Usage
+	key   string
+	turns int
+	// cancel ends the wait or the count.
 	cancel func()
 }
 
@@ -30,25 +31,36 @@ func newCost(usage api.Usage) *cost {
 	return c
 }
 
+// stop gives up the count, which the next follow makes anew.
+func (c *cost) stop() {
+	c.cancel()
+	c.turns = 0
+}
+
 // follow counts again when a reply has ended, or another chat is open.
 func (c *cost) follow(chat api.Conversation, ready bool) {
 	if chat.Key != c.key {
-		c.cancel()
-		c.key, c.turns = chat.Key, 0
+		c.stop()
+		c.key = chat.Key
 		w.SetVisible(c, false)
 	}
 	turns := chat.Timeline.Turns
 	if chat.Timeline.Active() != nil || !ready {
-		c.turns = 0
+		c.stop()
 		return
 	}
 	if len(turns) == c.turns {
 		return
 	}
 	c.cancel()
-	c.turns, c.cancel = len(turns), loop.After(costDelay, func() {
-		c.latest.Go(func(ctx context.Context) (api.Tokens, error) { return c.usage.Chat(ctx, chat.Key) }, func(used api.Tokens, err error) {
-			if err == nil && chat.Key == c.key {
+	wanted, cancel := context.WithCancel(context.Background())
+	c.turns, c.cancel = len(turns), cancel
+	loop.After(costDelay, func() {
+		if wanted.Err() != nil {
+			return
+		}
+		loop.Go(func(context.Context) (api.Tokens, error) { return c.usage.Chat(wanted, chat.Key) }, func(used api.Tokens, err error) {
+			if err == nil && wanted.Err() == nil {
 				c.show(used)
 			}
 		})

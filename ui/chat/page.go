@@ -140,6 +140,7 @@ func (p *Page) Leave() {
 	p.rememberPlace()
 	p.finder.close()
 	p.composer.suggestions.close()
+	p.header.cost.stop()
 	p.host.Conversations.Open("")
 	p.shown = api.Conversation{}
 }
