@@ -31,7 +31,8 @@ func newRequest(call *jsonrpc.Request, params *sdk.RequestPermissionRequest) *Re
 	raw, _ := params.ToolCall.RawInput.Value()
 	_ = json.Unmarshal(raw, &input) // only a command has this input
 	p := &model.Permission{
-		ID: cmp.Or(extras.ID, rand.Text()), Command: input.Command, Folder: input.Cwd, Question: extras.Question, FreeText: extras.FreeText,
+		ID: cmp.Or(extras.ID, rand.Text()), Command: input.Command, Folder: input.Cwd,
+		Question: extras.Question, FreeText: extras.FreeText, Several: extras.Several,
 	}
 	p.Title, _ = params.ToolCall.Title.Value()
 	for _, option := range params.Options {

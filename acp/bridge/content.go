@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +15,8 @@ import (
 const (
 	// maxImageBytes is the Gateway's limit for one image.
 	maxImageBytes = 6 << 20
-	// replayedImageBytes bounds the images in one replay. Older ones come as links.
-	replayedImageBytes = 32 << 20
+	// replayedBytes bounds the user's files in one replay. Older ones come as links.
+	replayedBytes = 32 << 20
 )
 
 type attachment struct {
@@ -26,13 +25,6 @@ type attachment struct {
 	FileName string `json:"fileName,omitempty"`
 	Content  []byte `json:"content"`
 }
-
-// A link is stored as a line of the text, in the form that `openclaw acp` uses.
-var (
-	linkLine    = regexp.MustCompile(`^\[Resource link(?: \(((?:[^\\]|\\.)*?)\))?\] (\S+)$`)
-	escapeTitle = strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`, `[`, `\[`, `]`, `\]`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-	restore     = strings.NewReplacer(`\\`, `\`, `\(`, `(`, `\)`, `)`, `\[`, `[`, `\]`, `]`, `\n`, "\n", `\r`, "\r", `\t`, "\t")
-)
 
 // compose turns a prompt into a message for the Gateway.
 func compose(blocks []wire.Block) (string, []attachment, error) {
@@ -43,11 +35,7 @@ func compose(blocks []wire.Block) (string, []attachment, error) {
 		case block.Type == wire.BlockText:
 			lines = append(lines, block.String())
 		case block.Type == wire.BlockLink:
-			title := ""
-			if block.Name != "" {
-				title = " (" + escapeTitle.Replace(block.Name) + ")"
-			}
-			lines = append(lines, "[Resource link"+title+"] "+strings.NewReplacer(" ", "%20", "\n", "%0A", "\r", "%0D").Replace(block.URI))
+			lines = append(lines, transcript.Link{Name: block.Name, URI: block.URI}.Line())
 		case block.Type == wire.BlockImage && len(block.Data) > maxImageBytes:
 			return "", nil, fmt.Errorf("an image may have at most %d MB", maxImageBytes>>20)
 		case block.Type == wire.BlockImage:
@@ -78,51 +66,47 @@ func baseName(uri string) string {
 	return path.Base(uri)
 }
 
-// userBlocks turns a stored message back into blocks. images holds those that were fetched, by URL.
-func userBlocks(row *transcript.Message, images map[string][]byte) []wire.Block {
-	text := transcript.Typed(row.Content.Text())
-	var links []wire.Block
-	for {
-		start := strings.LastIndexByte(text, '\n') + 1
-		link := linkLine.FindStringSubmatch(text[start:])
-		if link == nil {
-			break
-		}
-		links = append(links, wire.Block{Type: wire.BlockLink, Name: cmp.Or(restore.Replace(link[1]), path.Base(link[2])), URI: link[2]})
-		text = text[:max(start-1, 0)]
-	}
-	slices.Reverse(links)
+// userBlocks turns a stored message back into blocks. fetched holds the files that were downloaded, by URL.
+func userBlocks(row *transcript.Message, fetched map[string][]byte) []wire.Block {
+	text, links := transcript.CutLinks(transcript.Typed(row.Content.Text()))
 	blocks := []wire.Block{wire.Text(text)}
 	for _, file := range row.Record.Media {
 		block := wire.Block{Type: wire.BlockLink, Name: cmp.Or(file.FileName, path.Base(file.URL)), MimeType: file.ContentType, URI: file.URL}
-		if block.Data = images[file.URL]; block.Data != nil {
-			block.Type = wire.BlockImage
+		if data := fetched[file.URL]; data != nil && strings.HasPrefix(file.ContentType, "image/") {
+			block.Type, block.Data = wire.BlockImage, data
+		} else if data != nil {
+			block = wire.Block{Type: wire.BlockResource, Name: block.Name, Resource: &wire.Resource{URI: file.URL, MimeType: file.ContentType, Blob: data}}
 		}
 		if file.URL != "" {
 			blocks = append(blocks, block)
 		}
 	}
-	return append(blocks, links...)
+	for _, link := range links {
+		blocks = append(blocks, wire.Block{Type: wire.BlockLink, Name: link.Name, URI: link.URI})
+	}
+	return blocks
 }
 
-// fetchImages downloads the images that the user sent in some turns, newest first, within a budget.
-func (s *session) fetchImages(turns []*turn) map[string][]byte {
-	images, budget, conn := map[string][]byte{}, replayedImageBytes, s.link.current()
+// fetchFiles downloads the files that the user sent in some turns, newest first, within a budget.
+// Sound and video, which a channel's chat can be full of, would hold up the replay.
+func (s *session) fetchFiles(turns []*turn) map[string][]byte {
+	fetched, budget, conn := map[string][]byte{}, replayedBytes, s.link.current()
 	for _, t := range slices.Backward(turns) {
 		if t.user == nil || conn == nil || !s.open {
 			continue
 		}
 		for _, file := range t.user.Record.Media {
-			if budget <= 0 || !strings.HasPrefix(file.ContentType, "image/") || !strings.HasPrefix(file.URL, "media://") {
+			kind, _, _ := strings.Cut(file.ContentType, "/")
+			if budget <= 0 || kind == "audio" || kind == "video" || !strings.HasPrefix(file.URL, wire.StoredMedia) {
 				continue
 			}
-			data, err := conn.Media(s.ctx, s.key, file.URL, maxImageBytes)
+			data, err := conn.Media(s.ctx, s.key, file.URL, wire.MaxFileBytes)
 			if err != nil {
-				s.log.Warn("an image is replayed as a link", "error", err)
+				s.log.Warn("a file is replayed as a link", "error", err)
 				continue
 			}
-			images[file.URL], budget = data, budget-len(data)
+			fetched[file.URL], budget = data, budget-len(data)
 		}
 	}
-	return images
+	return fetched
 }

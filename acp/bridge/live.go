@@ -149,7 +149,7 @@ func (s *session) onChat(e *event) {
 }
 
 func (s *session) onFinal(t *turn, text, stopReason string) {
-	if t.conclude(text); t.stale {
+	if t.conclude(text); t.stale || t.hasCutOutput() {
 		s.correct(func(stored *turn) bool { return !stored.unfinished })
 	}
 	state := wire.Turn{State: wire.Done}
@@ -180,7 +180,7 @@ func (s *session) onRow(e *event) {
 		next := newTurn(row.MessageID())
 		next.user, next.state = row, wire.Turn{State: wire.Running}
 		s.doomed, s.unsent = false, false
-		s.begin(next, s.fetchImages([]*turn{next}))
+		s.begin(next, s.fetchFiles([]*turn{next}))
 		s.show(next)
 		s.watch(watchInterval)
 	}

@@ -74,7 +74,11 @@ func (s *session) deliver(id string, blocks []wire.Block) (certain bool, err err
 	}
 	conn, err := s.link.await(s.ctx)
 	if err == nil && s.unsent {
-		err = s.create(conn, cmp.Or(blocks[0].String(), text))
+		opening := cmp.Or(blocks[0].String(), text)
+		if opening == "" { // the message is only files
+			opening = files[0].FileName
+		}
+		err = s.create(conn, opening)
 	}
 	if err != nil {
 		return true, err

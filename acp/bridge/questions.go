@@ -51,7 +51,10 @@ func (q *requests) askFrom(r *request, set questionSet, next int, given *answers
 	}
 	question := set.Questions[next]
 	ticked := given.ByQuestion[question.ID]
-	extras := wire.PermissionExtras{ID: set.ID + ":" + question.ID, Question: true, FreeText: question.FreeText || len(question.Options) == 0, Secret: question.Secret}
+	extras := wire.PermissionExtras{
+		ID: set.ID + ":" + question.ID, Question: true,
+		FreeText: question.FreeText || len(question.Options) == 0, Several: question.Several, Secret: question.Secret,
+	}
 	params, title, labels := sdk.RequestPermissionRequest{Meta: wire.With(extras)}, question.Text, map[string]string{}
 	offer := func(id, name string, kind sdk.PermissionOptionKind) {
 		params.Options = append(params.Options, sdk.PermissionOption{OptionId: sdk.PermissionOptionId(id), Name: name, Kind: kind})

@@ -158,9 +158,9 @@ func (s *session) read(whole bool, older int) (transcript.Page, transcript.Rows,
 // play shows turns that the client has not seen. The last may still be under way.
 func (s *session) play(page transcript.Page, rows transcript.Rows, turns []*turn) {
 	s.noteRead(rows)
-	images := s.fetchImages(turns)
+	files := s.fetchFiles(turns)
 	for i, t := range turns {
-		s.begin(t, images)
+		s.begin(t, files)
 		if i < len(turns)-1 {
 			t.failOpenTools()
 			s.show(t)
@@ -171,12 +171,12 @@ func (s *session) play(page transcript.Page, rows transcript.Rows, turns []*turn
 }
 
 // begin makes t the last turn, and shows its user's message.
-func (s *session) begin(t *turn, images map[string][]byte) {
+func (s *session) begin(t *turn, files map[string][]byte) {
 	s.turn = t
 	if t.user == nil {
 		return
 	}
-	for _, block := range userBlocks(t.user, images) {
+	for _, block := range userBlocks(t.user, files) {
 		u := wire.Chunk(wire.UserChunk, t.id, block)
 		u.Meta.Extras.EntryID = t.user.Record.ID
 		s.send(u)

@@ -121,6 +121,11 @@ func (r *reply) end(id, parentID, name string, result toolResult, failed bool) {
 	}
 }
 
+// hasCutOutput reports whether the Gateway shortened a result in its event. The transcript has it whole.
+func (r *reply) hasCutOutput() bool {
+	return slices.ContainsFunc(r.parts, func(p *part) bool { return p.tool != nil && strings.HasSuffix(p.tool.output(), "…(truncated)…") })
+}
+
 // update describes the call in full, or what has changed since before.
 func (t *tool) update(before *tool) wire.Update {
 	u := wire.Update{Kind: wire.ToolUpdate, ToolCallID: t.id, Status: t.status}

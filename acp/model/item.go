@@ -67,8 +67,10 @@ type Permission struct {
 	Question bool
 	// FreeText is true when a typed answer is accepted besides Options.
 	FreeText bool
-	Options  []PermissionOption
-	State    PermissionState
+	// Several is true when an option is ticked rather than chosen.
+	Several bool
+	Options []PermissionOption
+	State   PermissionState
 	// Answer is set when State is PermissionAnswered.
 	Answer Answer
 }

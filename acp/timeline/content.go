@@ -91,7 +91,7 @@ func attachment(block *wire.Block) *model.Attachment {
 	switch {
 	case block.Type == wire.BlockImage, block.Type == wire.BlockLink:
 	case block.Type == wire.BlockResource && block.Resource != nil:
-		file.MimeType, file.URI = block.Resource.MimeType, block.Resource.URI
+		file.MimeType, file.URI, file.Data = block.Resource.MimeType, block.Resource.URI, block.Resource.Blob
 	default:
 		return nil
 	}

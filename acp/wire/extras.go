@@ -107,6 +107,8 @@ type PermissionExtras struct {
 	ID       string `json:"id"`
 	Question bool   `json:"question,omitempty"`
 	FreeText bool   `json:"freeText,omitempty"`
+	// Several says that the question is put again after each choice, until the answer is complete.
+	Several bool `json:"several,omitempty"`
 	// Secret asks that the answer not be shown.
 	Secret bool `json:"secret,omitempty"`
 }
@@ -145,3 +147,9 @@ func From[T any](meta sdk.Meta) (T, bool) {
 	err := meta.Get(Namespace, &extras)
 	return extras, err == nil
 }
+
+// MaxFileBytes is the Gateway's limit for a file, and for all the files that one message carries.
+const MaxFileBytes = 18 << 20
+
+// StoredMedia starts the address of a file that the Gateway keeps for a message.
+const StoredMedia = "media://"

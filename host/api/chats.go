@@ -157,6 +157,7 @@ const (
 	CodeWorkspaceFixed      Code = "workspace-fixed"
 	CodeAttachmentTooLarge  Code = "attachment-too-large" // Detail is the limit
 	CodeAttachmentNotCopied Code = "attachment-not-copied"
+	CodeAttachmentGone      Code = "attachment-gone" // Detail is its name
 	CodeChatKey             Code = "chat-key"
 	CodeChatGone            Code = "chat-gone"
 	CodeChatBusy            Code = "chat-busy"

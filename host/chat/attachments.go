@@ -21,13 +21,14 @@ import (
 	xdraw "golang.org/x/image/draw"
 
 	"clawx/acp/model"
+	"clawx/acp/wire"
 	"clawx/host/api"
 )
 
 const (
-	// maxImage is the Gateway's limit for one image, and maxFile for a file and for all that one message carries.
+	// maxImage is the Gateway's limit for one image.
 	maxImage = 6 << 20
-	maxFile  = 18 << 20
+	maxFile  = wire.MaxFileBytes
 	// stagingFolder, in a workspace, holds copies of attached files, since file tools see nothing outside.
 	stagingFolder = ".clawx"
 )
@@ -122,6 +123,21 @@ func checkTotal(files []*model.Attachment) error {
 	}
 	if total > maxFile {
 		return tooLarge(maxFile)
+	}
+	return nil
+}
+
+// checkAtHand refuses the files of an earlier message if one of them can no longer be sent.
+func checkAtHand(files []*model.Attachment, remote bool) error {
+	for _, file := range files {
+		lost := strings.HasPrefix(file.URI, wire.StoredMedia)
+		if path := localPath(file.URI); path != "" && !remote {
+			_, err := os.Stat(path)
+			lost = err != nil
+		}
+		if lost && file.Data == nil {
+			return &api.Error{Kind: api.Validation, Code: api.CodeAttachmentGone, Detail: api.SafeName(file.Name)}
+		}
 	}
 	return nil
 }

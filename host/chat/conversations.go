@@ -71,6 +71,9 @@ type conversation struct {
 	// prompting is true while the bridge owes an answer to a prompt, which can outlast its turn.
 	prompting *outgoing
 	requests  map[string]*acp.Request
+	// ticking is the question with several answers that was last answered, and that may be put again.
+	ticking string
+	owed    owedStop
 }
 
 func (c *conversation) hasDraft() bool {
@@ -114,7 +117,7 @@ func (cs *Conversations) changeEach(concerns func(*conversation) bool, fn func(*
 func (cs *Conversations) advance(c *conversation) {
 	c.dequeue()
 	active := c.timeline.Active() != nil
-	switch needed := c.key == cs.open || c.outgoing != nil || active || c.backlog.due(); {
+	switch needed := c.key == cs.open || c.outgoing != nil || active || c.backlog.due() || c.owed.due(); {
 	case c.prompting != nil:
 	case !needed:
 		cs.release(c)
@@ -248,6 +251,7 @@ func (cs *Conversations) close() {
 	cs.hasClosed = true
 	for _, c := range cs.all {
 		if out := c.outgoing; out != nil {
+			cs.oweStop(c)
 			turn := *out.turn
 			turn.State = model.TurnStopped
 			out.ended <- &turn

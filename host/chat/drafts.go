@@ -28,7 +28,11 @@ func newConversations(s *shared, list *List) (*Conversations, error) {
 			err = errors.Join(err, json.Unmarshal([]byte(d.Queue), &c.backlog.messages))
 		}
 	}
-	return cs, errors.Join(err, lastErr)
+	stops, stopsErr := owedStopsSetting.Get(s.life, s.Store)
+	for key, turn := range stops {
+		cs.find(key).owed.turn = turn
+	}
+	return cs, errors.Join(err, lastErr, stopsErr)
 }
 
 func joinDrafts(returned, typed string) string {
@@ -89,6 +93,7 @@ func (cs *Conversations) setLast(key string) {
 // onDeleted forgets what is kept here of a chat that the user has deleted.
 func (cs *Conversations) onDeleted(key string) {
 	cs.change(key, func(c *conversation) {
+		cs.setOwedStop(c, owedStop{})
 		if c.draft, c.files, c.backlog, c.outdated = "", nil, (backlog{}), true; cs.last == key {
 			cs.setLast("")
 		}

@@ -47,10 +47,11 @@ func (cs *Conversations) LoadOlder(key string) {
 	})
 }
 
-// retryLoads repeats the loads that failed for want of a Gateway or a bridge.
+// retryLoads repeats the loads that failed for want of a Gateway or a bridge, and loads the chats
+// that are owed a Stop.
 func (cs *Conversations) retryLoads() {
 	cs.changeEach(func(c *conversation) bool {
-		return c.err != nil && (c.err.Code == api.CodeGatewayDown || c.err.Code == api.CodeBridgeFailed)
+		return c.owed.due() || c.err != nil && (c.err.Code == api.CodeGatewayDown || c.err.Code == api.CodeBridgeFailed)
 	}, func(c *conversation) { c.err = nil })
 }
 
@@ -65,6 +66,7 @@ func (cs *Conversations) onAgentsChanged() {
 
 func (cs *Conversations) onBridgeGone(client *acp.Client) {
 	cs.changeEach(func(c *conversation) bool { return c.client == client }, func(c *conversation) { c.client = nil })
+	cs.changeEach(func(c *conversation) bool { return c.owed.told == client }, func(c *conversation) { c.owed.told = nil })
 }
 
 func (cs *Conversations) startLoad(c *conversation) {
@@ -154,6 +156,7 @@ func (cs *Conversations) loaded(c *conversation, l *load, session acp.Session, e
 	fresh := timeline.Apply(&model.Timeline{Commands: c.timeline.Commands}, now, optionsUpdate(session))
 	cs.show(c, withRequests(c, keepTimes(timeline.Apply(fresh, now, l.replay...), c.timeline, now)))
 	c.backlog.dropArrived(c.timeline)
+	cs.payStop(c)
 	cs.note(c.key, "load.shown", len(l.replay))
 	cs.generations++
 	c.generation, c.root, c.view = cs.generations, l.root, view{}

@@ -33,7 +33,9 @@ func (cs *Conversations) revise(key, entryID, text string) (r revision, err erro
 		return r, invalid(api.CodeMessageGone)
 	}
 	r = revision{Key: key, EntryID: entryID, files: t.Turns[at].User.Attachments}
-	r.text, err = cs.checkMessage(key, text, r.files)
+	if r.text, err = cs.checkMessage(key, text, r.files); err == nil {
+		err = checkAtHand(r.files, cs.Runtime.Status().Gateway.Remote)
+	}
 	return r, err
 }
 

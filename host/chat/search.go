@@ -94,7 +94,7 @@ func (s *searcher) messages(ctx context.Context, key string) ([]said, error) {
 	for _, row := range rows {
 		text := row.Content.Text()
 		if row.StartsTurn() {
-			entryID, text = row.Record.ID, transcript.Typed(text)
+			entryID, text = row.Record.ID, transcript.NameLinks(transcript.Typed(text))
 		} else if row.Role != transcript.RoleAssistant || row.Hidden() || transcript.Silent(text) {
 			continue
 		}

@@ -18,14 +18,8 @@ import (
 	"clawx/host/api"
 )
 
-const (
-	// stopGrace is how long a stopped turn waits for the bridge's last word before it ends without.
-	stopGrace = 2 * time.Second
-	// hangLimit is how long after that a bridge may stay silent before it is replaced.
-	hangLimit = 2 * time.Minute
-	// maxRejoins keeps a turn that kills every bridge from doing so for ever.
-	maxRejoins = 10
-)
+// maxRejoins keeps a turn that kills every bridge from doing so for ever.
+const maxRejoins = 10
 
 // outgoing is a message from here, and its turn as it was before it was sent.
 type outgoing struct {
@@ -120,9 +114,11 @@ func (cs *Conversations) startPrompt(c *conversation) {
 		}
 		if err == nil && out.staged == nil {
 			var files []*model.Attachment
-			if files, err = cs.filesOf(c.key, out); err == nil {
-				out.staged, err = stage(workspace, files)
+			// A remote Gateway's workspace and links are not paths on this computer.
+			if files, err = cs.filesOf(c.key, out); err == nil && !cs.Runtime.Status().Gateway.Remote {
+				files, err = stage(workspace, files)
 			}
+			out.staged = files
 		}
 		sending := false
 		cs.change(c.key, func(c *conversation) {
@@ -211,51 +207,4 @@ func (cs *Conversations) giveBack(c *conversation, err error) {
 	}
 	out.ended <- &turn
 	cs.Publish(api.SendReturned{Key: c.key, Err: err})
-}
-
-// Stop implements api.Conversations. A message that is still waiting goes back to the draft.
-func (cs *Conversations) Stop(key string) {
-	cs.change(key, func(c *conversation) {
-		if c.outgoing != nil && !c.outgoing.sent {
-			cs.giveBack(c, nil)
-		}
-		c.backlog.paused, c.backlog.rushed = true, false
-		cs.stopReply(c)
-	})
-}
-
-func (cs *Conversations) stopReply(c *conversation) {
-	active := c.timeline.Active()
-	if active == nil {
-		return
-	}
-	c.queue.Add(func() {
-		cs.mu.Lock()
-		client := c.client
-		cs.mu.Unlock()
-		if client != nil {
-			client.Cancel(c.key)
-		}
-	})
-	cs.cancelRequests(c)
-	c.voidReading()
-	time.AfterFunc(stopGrace, func() { cs.forceStop(c.key, active) })
-}
-
-// forceStop frees the composer when the Gateway or the bridge is too slow to confirm a stop.
-func (cs *Conversations) forceStop(key string, stopped *model.Turn) {
-	cs.change(key, func(c *conversation) {
-		if active := c.timeline.Active(); active == nil || active.ID != stopped.ID || !active.Started.Equal(stopped.Started) {
-			return
-		}
-		cs.show(c, timeline.SetState(c.timeline, time.Now(), wire.Turn{State: wire.Stopped}))
-		out, client := c.prompting, c.client
-		time.AfterFunc(hangLimit, func() {
-			cs.change(key, func(c *conversation) {
-				if out != nil && c.prompting == out && client != nil {
-					cs.workers.Go(func() { _, _ = cs.bridges.replace(client) })
-				}
-			})
-		})
-	})
 }

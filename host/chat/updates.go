@@ -79,7 +79,9 @@ func (l *listener) Request(key string, r *acp.Request) {
 		}
 		cs.note(key, "permission.asked", 1)
 		c.requests[id], c.timeline = r, timeline.Ask(c.timeline, r.Permission)
-		cs.Publish(api.PermissionRequested{Key: key, Title: cs.list.describe(key).Title, Permission: r.Permission})
+		if id != c.ticking {
+			cs.Publish(api.PermissionRequested{Key: key, Title: cs.list.describe(key).Title, Permission: r.Permission})
+		}
 	})
 	context.AfterFunc(r.Context, func() {
 		cs.change(key, func(c *conversation) {
@@ -94,7 +96,9 @@ func (l *listener) Request(key string, r *acp.Request) {
 func (cs *Conversations) Answer(key, permissionID string, answer model.Answer) {
 	cs.change(key, func(c *conversation) {
 		if r := c.requests[permissionID]; r != nil && r.Accepts(answer) {
-			cs.resolve(c, r, &answer)
+			if cs.resolve(c, r, &answer); r.Permission.Several {
+				c.ticking = permissionID
+			}
 		}
 	})
 }

@@ -60,7 +60,11 @@ func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
 		[]harness.Step{say("Looking."), call("ls", args{"path": "."}), once(say("Half a sen"), hold(never)), once(say("Cut again"), hold(never)), say("A whole sentence.")},
 		[]harness.Step{once(command("echo begun; sleep 100"), harness.Done()), say("The command was cut off.")},
 		[]harness.Step{once(command("touch never.txt"), harness.Done()), say("I did not get to run it.")})
-	stoppedEarly, stoppedLate := a.newChat(), a.newChat()
+	quitter, resumed := startApp(t), harness.NewGate()
+	scripted.On("stop and quit", once(say("Going"), hold(never)), say("Going again"), hold(resumed))
+	stoppedEarly, stoppedAndQuit, stoppedLate := a.newChat(), quitter.newChat(), a.newChat()
+	quitter.send(stoppedAndQuit, "Stop and quit")
+	quitter.sees(stoppedAndQuit, "text: Going")
 	earlyEnd, lateEnd := a.send(stoppedEarly, "Stop me early"), a.send(stoppedLate, "Stop me late")
 	a.sees(stoppedEarly, "text: Going")
 	a.sees(stoppedLate, "text: Going")
@@ -69,6 +73,9 @@ func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
 	gw.Kill()
 	a.sees(m.text, "reconnecting")
 	a.sees(m.asking, "request: cancelled")
+	quitter.sees(stoppedAndQuit, "reconnecting")
+	quitter.Stop(stoppedAndQuit)
+	quitter.quit()
 	a.Stop(stoppedEarly)
 	expect(t, receive(t, earlyEnd), "user: Stop me early", "text: Going", "stopped")
 	a.until("the app to notice", func() bool { return !a.runtime.Status().Gateway.Ready })
@@ -92,7 +99,10 @@ func TestTurnsGoOnAfterTheGatewayIsKilled(t *testing.T) {
 	if !text.Started.Equal(started) {
 		t.Error("the turn's clock was reset")
 	}
-	// This chat is reached only if the run that resumed the one before was aborted.
+	receive(t, resumed.Reached())
+	quitter.start()
+	quitter.runtime.Begin()
+	// This chat is reached only if the runs that resumed the two before were aborted.
 	a.sees(stoppedLate, "running")
 	a.sees(stoppedLate, "text: Going")
 	a.Stop(stoppedLate)

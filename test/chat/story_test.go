@@ -236,6 +236,9 @@ func TestPlansQuestionsAndCommands(t *testing.T) {
 	if result := requests[len(requests)-1].ToolResult; !strings.Contains(result, "size: Large") || !strings.Contains(result, "colour: 藍色") {
 		t.Errorf("the model was told %s", result)
 	}
+	if told := published(a, func(e api.PermissionRequested) bool { return e.Key == key }); len(told) != 1 {
+		t.Errorf("one question was announced %d times", len(told))
+	}
 	a.replays(key, turn)
 
 	a.until("the commands", func() bool {
@@ -292,5 +295,16 @@ func TestLongChatsLoadWholeAndInPages(t *testing.T) {
 	}
 	for _, i := range []int{0, 99, 100, 5099} {
 		expect(t, turns[i], fmt.Sprint("user: q", i), fmt.Sprint("text: a", i), "done")
+	}
+}
+
+func TestALongToolResultIsWholeOnceTheTurnEnds(t *testing.T) {
+	t.Parallel()
+	a, content := startApp(t), strings.Repeat("a line of a long file\n", 500)+"THE END"
+	scripted.On("read the long file", call("write", args{"path": "long.txt", "content": content}), harness.Then(), call("read", args{"path": "long.txt"}), say("Read."))
+	turn := receive(t, a.send(a.newChat(), "Read the long file"))
+	expect(t, turn, "user: Read the long file", "write: completed", "read: completed", "text: Read.", "done")
+	if got := turn.Items[1].Tool.Output; got != content {
+		t.Errorf("the result has %d bytes, want %d", len(got), len(content))
 	}
 }

@@ -117,6 +117,7 @@ func TestFilesInAConversation(t *testing.T) {
 		}
 	})
 	step(t, u.App, "a schedule's long reply shows whole", u.schedule)
+	step(t, u.App, "a folder from outside takes the message to a chat of its own", u.workIn)
 }
 
 func (u withFiles) seeOnce(texts ...string) {
@@ -256,4 +257,18 @@ func (u withFiles) schedule(t *testing.T) {
 	}
 	u.See("Nightly report", "THE END", "Took", harness.ModelID)
 	u.WaitFor("the schedule in the sidebar", func() bool { return u.Host.Chats.List().Chat("agent:main:cron:"+job.ID).Key != "" })
+}
+
+func (u withFiles) workIn(t *testing.T) {
+	chats, folder := u.Host.Conversations, t.TempDir()
+	left := chats.Last()
+	u.Fill("Message", "Tidy this up")
+	chats.SetDraftFiles(left, []string{folder})
+	u.Click("Work in it")
+	u.SeeNo("Work in it")
+	key := chats.Last()
+	u.WaitFor("the workspace", func() bool { return chats.Get(key).Generation != 0 && chats.Get(key).Workspace == folder })
+	if key == left || u.Value("Message") != "Tidy this up" || !slices.Equal(chats.DraftFiles(key), []string{folder}) || chats.Draft(left) != "" {
+		t.Errorf("the new chat has %q and %q, and the old one %q", u.Value("Message"), chats.DraftFiles(key), chats.Draft(left))
+	}
 }

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -57,12 +58,18 @@ func (p *Page) previewSkill(name string) {
 	p.panel.Preview(api.FileRef{FileSession: p.session(), Source: api.FromSkill, Reference: name})
 }
 
-// workIn makes an attached folder the workspace: of this chat while it is unsent, else of a new one.
+// workIn makes an attached folder the workspace: of this chat while it is unsent, else of a new one,
+// to which the message being written moves.
 func (p *Page) workIn(path string) {
-	key := p.shown.Key
+	chats, key := p.host.Conversations, p.shown.Key
 	if !p.shown.Unsent {
-		key = p.host.Conversations.New(p.shown.AgentID, "")
+		from, files := key, chats.DraftFiles(key)
+		key = chats.New(p.shown.AgentID, path)
+		chats.SetDraft(key, strings.Trim(chats.Draft(key)+"\n\n"+chats.Draft(from), "\n"))
+		chats.SetDraft(from, "")
+		chats.SetDraftFiles(from, nil)
 		p.links.OpenChat(key)
+		p.Attach(files)
 	}
-	w.Try(func(ctx context.Context) error { return p.host.Conversations.SetWorkspace(ctx, key, path) })
+	w.Try(func(ctx context.Context) error { return chats.SetWorkspace(ctx, key, path) })
 }

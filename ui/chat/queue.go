@@ -88,22 +88,12 @@ func (q *queue) row(at int) fyne.CanvasObject {
 
 func (q *queue) edit(key string, message api.Queued) {
 	q.host.HoldQueued(key, message.ID, true)
-	dialog, field := showMessageDialog(i18n.T("queue.edit"), message.Text, i18n.T("queue.editNote"))
-	dialog.OnClosed = func() { q.host.HoldQueued(key, message.ID, false) }
-	dialog.AddButton(i18n.T("queue.save"), w.Primary, func() {
-		err := q.host.EditQueued(key, message.ID, field.Text())
-		if dialog.SetError(err); err == nil {
-			dialog.Close()
+	d := showMessageDialog(i18n.T("queue.edit"), message.Text, i18n.T("queue.editNote"))
+	d.OnClosed = func() { q.host.HoldQueued(key, message.ID, false) }
+	d.offer(i18n.T("queue.save"), func() {
+		err := q.host.EditQueued(key, message.ID, d.field.Text())
+		if d.SetError(err); err == nil {
+			d.Close()
 		}
 	})
-}
-
-// showMessageDialog opens a message for editing. The caller adds the button that accepts it.
-func showMessageDialog(title, text, note string) (*w.Dialog, *w.Field) {
-	field := w.NewAreaField(i18n.T("queue.text"), text, "", w.Body(theme.Colors().Text), 96, 280)
-	field.SetNote(note)
-	dialog := w.ShowDialog(title, 600, field)
-	dialog.AddCancel()
-	field.Focus()
-	return dialog, field
 }

@@ -231,3 +231,26 @@ func TestARemoteImageWaitsForAClick(t *testing.T) {
 		}
 	})
 }
+
+func TestAQuestionWithSeveralAnswersSaysSoAndItsCallStaysFolded(t *testing.T) {
+	read(t, func(r *reader) {
+		question := request(model.Permission{Title: "Which?\nHam: smoked", Question: true, Several: true})
+		question.Items = append([]*model.Item{call("ask_user: questions", model.StatusRunning)}, question.Items...)
+		r.show(question)
+		r.sees("ask_user", "Which?", "Ham: smoked", "Choose all that apply")
+		r.seesNo("result of")
+	})
+}
+
+func TestAMessageOfOnlyFilesCanBeEdited(t *testing.T) {
+	read(t, func(r *reader) {
+		r.view.callbacks.Edit = func(message *model.UserMessage) { r.calls = append(r.calls, "edit "+message.EntryID) }
+		r.show(&model.Turn{ID: "t", User: &model.UserMessage{EntryID: "e", Attachments: []*model.Attachment{{Name: "a.txt"}}}})
+		at := mouse(r.middle("Edit and resend"))
+		r.view.MouseDown(at)
+		r.view.MouseUp(at)
+		r.called() // a dialog that opened now would lose the focus to the rest of Fyne's click
+		r.wait(time.Second)
+		r.called("edit e")
+	})
+}

@@ -164,7 +164,8 @@ func passagesOf(turn *model.Turn) (passages []passage) {
 			passages = append(passages, passage{item.ID, item.Text, api.Fold(api.Bare(item.Text))})
 			continue
 		case model.ItemTool:
-			for _, span := range slices.Concat(inputSpans(item.Tool.Input, text.Style{}), []text.Span{{Text: "\n"}}, outputSpans(item.Tool.Output, text.Style{})) {
+			input, output := inputSpans(item.Tool.Input, text.Style{}, textLimit(item)), outputSpans(item.Tool.Output, text.Style{}, textLimit(item))
+			for _, span := range slices.Concat(input, []text.Span{{Text: "\n"}}, output) {
 				shown.WriteString(span.Text)
 			}
 		case model.ItemPlan:

@@ -18,7 +18,7 @@ func TestFindReachesWhatIsOffScreenOrFolded(t *testing.T) {
 			turns[i] = &model.Turn{ID: fmt.Sprint(i), User: &model.UserMessage{EntryID: fmt.Sprint("e", i), Text: fmt.Sprint("Question ", i)}}
 		}
 		turns[0].Items = []*model.Item{{ID: "a", Text: "A hay**stack** [link](https://example.test/haystack), 明日の会議室, ПРИВЕТ."}}
-		turns[90].Items = []*model.Item{call("b", "other"), call("c", strings.Repeat("line\n", 300)+"HAYSTACKS below")}
+		turns[90].Items = []*model.Item{call("b", "other"), call("c", strings.Repeat("a line of a long output\n", 3000)+"HAYSTACKS below")}
 		r.show(turns...)
 		var count string
 		report := func(current, total int) { count = fmt.Sprint(current, "/", total) }

@@ -44,8 +44,12 @@ func (p permission) Build(b *doc.Builder) {
 	if request.Command != "" && (title == "" || strings.HasSuffix(title, request.Command)) {
 		title = i18n.T("transcript.runCommand")
 	}
+	title, details, _ := strings.Cut(title, "\n")
 	style.Weight = text.Medium
 	b.Paragraph(title, style)
+	if details != "" {
+		b.Paragraph(details, bodyStyle())
+	}
 	p.command(b)
 	if pending {
 		p.choices(b)
@@ -138,11 +142,15 @@ func (p permission) choices(b *doc.Builder) {
 	for i, option := range request.Options {
 		buttons[i] = doc.Button{
 			Label:  p.label(option),
-			Filled: !request.Question && (option.Kind == model.AllowOnce || option.Kind == model.AllowAlways),
+			Filled: request.Several && option.ID == model.OptionDone || !request.Question && (option.Kind == model.AllowOnce || option.Kind == model.AllowAlways),
 			OnTap:  func() { p.t.callbacks.Answer(request.ID, model.Answer{OptionID: option.ID}) },
 		}
 	}
 	hint := "transcript.typeAnswer"
+	if request.Several {
+		b.Y += 4
+		b.Paragraph(i18n.T("transcript.chooseSeveral"), smallStyle())
+	}
 	if len(buttons) > 0 {
 		b.Y += 12
 		b.Buttons(buttons...)

@@ -17,6 +17,7 @@ const (
 	toolLine      = 28
 	toolIndent    = 22
 	maxToolHeight = 384
+	questionTool  = "ask_user"
 )
 
 // appendTools appends adjacent tool calls, as a group if there are several.
@@ -35,8 +36,12 @@ func (v *turnView) appendTools(rows []doc.Row, calls []*model.Item) []doc.Row {
 		}
 	}
 	for _, call := range calls {
-		f := v.fold(call.ID, isRunning(call) || v.lingering[call.ID])
-		row := replyRow(call.ID, tool{f, call.Tool, grouped})
+		asks := strings.HasPrefix(call.Tool.Title, questionTool) // the question's own card says it better
+		f, limit := v.fold(call.ID, !asks && (isRunning(call) || v.lingering[call.ID])), glimpsedText
+		if v.t.folds[foldKey{v.Key, call.ID}] {
+			limit = textLimit(call)
+		}
+		row := replyRow(call.ID, tool{f, call.Tool, grouped, limit})
 		if grouped {
 			row.Gap = 2
 		}
@@ -120,6 +125,7 @@ type tool struct {
 	fold
 	call    *model.ToolCall
 	grouped bool
+	limit   int
 }
 
 func (tool) LineHeight() float32 { return toolLine }
@@ -153,14 +159,14 @@ func (t tool) details(b *doc.Builder) {
 		body                *text.Paragraph
 	}
 	var sections []section
-	if spans := inputSpans(t.call.Input, style); spans != nil {
+	if spans := inputSpans(t.call.Input, style, t.limit); spans != nil {
 		sections = append(sections, section{key: "transcript.input", copyKey: "transcript.copyInput", whole: t.call.Input, spans: spans})
 	}
 	output := section{key: "transcript.output", copyKey: "transcript.copyOutput", whole: t.call.Output}
 	if t.call.Status == model.StatusFailed {
 		output.key, style.Color = "transcript.error", colors.Error
 	}
-	if output.spans = outputSpans(t.call.Output, style); output.spans != nil {
+	if output.spans = outputSpans(t.call.Output, style, t.limit); output.spans != nil {
 		sections = append(sections, output)
 	}
 	b.Y += 2

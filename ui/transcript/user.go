@@ -32,6 +32,9 @@ func (v *turnView) appendUser(rows []doc.Row) []doc.Row {
 		add(0, doc.GuessHeight(len(part.text)), part)
 		part.join = cut
 	}
+	if len(rows) == 0 && len(message.Attachments) > 0 {
+		add(0, toolLine, wordless{v.t, message, v.revisable()})
+	}
 	if slices.ContainsFunc(message.Attachments, isInlineImage) {
 		add(8, thumbnailHeight, thumbnails{v.t, message})
 	}
@@ -72,11 +75,28 @@ func (u bubble) Build(b *doc.Builder) {
 		b.Y += paddingY
 	}
 	if u.last && u.revisable {
-		r := text.Rect{X: x - 2*toolLine - 6, Y: b.Y - toolLine - 9, W: toolLine, H: toolLine}
-		b.IconButton("git-branch", i18n.T("revise.fork"), r, func() { u.t.callbacks.Fork(u.message) })
-		r.X += toolLine
-		b.IconButton("pencil", i18n.T("revise.edit"), r, func() { u.t.callbacks.Edit(u.message) })
+		u.t.reviseButtons(b, u.message, x-6, b.Y-9)
 	}
+}
+
+// wordless stands in for the bubble of a message that has only files.
+type wordless struct {
+	t         *Transcript
+	message   *model.UserMessage
+	revisable bool
+}
+
+func (u wordless) Build(b *doc.Builder) {
+	if b.Y += toolLine; u.revisable {
+		u.t.reviseButtons(b, u.message, b.Right, b.Y)
+	}
+}
+
+func (t *Transcript) reviseButtons(b *doc.Builder, message *model.UserMessage, right, bottom float32) {
+	r := text.Rect{X: right - 2*toolLine, Y: bottom - toolLine, W: toolLine, H: toolLine}
+	b.IconButton("git-branch", i18n.T("revise.fork"), r, func() { t.callbacks.Fork(message) })
+	r.X += toolLine
+	b.IconButton("pencil", i18n.T("revise.edit"), r, func() { t.callbacks.Edit(message) })
 }
 
 // revisable reports whether the turn has ended, and began with a message that the Gateway has stored.
