@@ -262,7 +262,7 @@ func (a *App) newChat() {
 		a.show(screenChat)
 		return
 	}
-	a.openChat(a.Host.Conversations.New(current.AgentID, current.Workspace))
+	a.openChat(a.Host.Conversations.Compose(current.AgentID, current.Workspace))
 }
 
 func (a *App) buildFrame() {
@@ -291,7 +291,7 @@ func (a *App) buildFrame() {
 
 func (a *App) chatGone(key string) {
 	if key == a.chatState.Key {
-		a.chatState.Key = a.Host.Conversations.New("", "")
+		a.chatState.Key = a.Host.Conversations.Compose("", "")
 		if a.screen == screenChat {
 			a.show(screenChat)
 		}

@@ -70,8 +70,10 @@ type Skill struct {
 type Conversations interface {
 	Queues
 	// New makes an unsent chat and returns its key. An empty agent or workspace means the default.
-	// Where an unsent chat like it still holds a draft, that chat is returned.
 	New(agentID, workspace string) (key string)
+	// Compose is New, unless an unsent chat of that agent still holds a draft. Such a chat is in no
+	// list, so this is the only way back to it.
+	Compose(agentID, workspace string) (key string)
 	// MainKey returns the key of an agent's main chat.
 	MainKey(agentID string) string
 	// Open marks the chat as the one on screen ("" for none) and loads it unless it is in memory.

@@ -144,16 +144,26 @@ func (cs *Conversations) New(agentID, workspace string) string {
 	}
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	// An unsent chat is in no list, so this is the only way back to its draft.
-	for key, c := range cs.all {
-		if c.unsent && c.hasDraft() && c.outgoing == nil && sessionkey.Agent(key) == agentID && (workspace == "" || workspace == c.workspace) {
-			return key
-		}
-	}
 	cs.lastNew = max(time.Now().UnixMilli(), cs.lastNew+1)
 	c := cs.find(sessionkey.For(agentID, "session-"+strconv.FormatInt(cs.lastNew, 10)))
 	c.unsent, c.workspace = true, workspace
 	return c.key
+}
+
+// Compose implements api.Conversations.
+func (cs *Conversations) Compose(agentID, workspace string) string {
+	agentID, newest := cmp.Or(agentID, cs.list.defaultAgent()), ""
+	cs.mu.Lock()
+	for key, c := range cs.all {
+		if c.unsent && c.hasDraft() && c.outgoing == nil && sessionkey.Agent(key) == agentID {
+			newest = max(newest, key)
+		}
+	}
+	cs.mu.Unlock()
+	if newest != "" {
+		return newest
+	}
+	return cs.New(agentID, workspace)
 }
 
 // MainKey implements api.Conversations.

@@ -245,3 +245,15 @@ func BenchmarkListOf5000Chats(b *testing.B) {
 		}
 	})
 }
+
+func TestAnUnsentDraftIsFoundFromAnyWorkspaceAndNeverTakenOver(t *testing.T) {
+	chats := start(t, "", api.GatewayStatus{}).Conversations
+	drafted := chats.New("", "/one")
+	chats.SetDraft(drafted, "Half a thought")
+	if got := chats.Compose("", "/another"); got != drafted {
+		t.Errorf("New Chat leads to %s, and the draft is in %s", got, drafted)
+	}
+	if chats.New("", "") == drafted || chats.Compose("scout", "") == drafted {
+		t.Error("the draft's chat was handed out for another message")
+	}
+}

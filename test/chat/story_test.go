@@ -160,7 +160,7 @@ func TestAMessageSentEarlyWaitsAndIsNeverLost(t *testing.T) {
 
 	a.quit()
 	a.start()
-	if c := a.Get(a.Last()); c.Key != key || !c.Unsent || c.Workspace != folder || a.Draft(key) != "First thing\n\nSecond thing" || a.New("", "") != key {
+	if c := a.Get(a.Last()); c.Key != key || !c.Unsent || c.Workspace != folder || a.Draft(key) != "First thing\n\nSecond thing" || a.Compose("", "") != key {
 		t.Fatalf("after a restart the chat is %+v, with the draft %q", c, a.Draft(key))
 	}
 	a.SetDraft(key, "")

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -63,13 +62,13 @@ func (p *Page) previewSkill(name string) {
 func (p *Page) workIn(path string) {
 	chats, key := p.host.Conversations, p.shown.Key
 	if !p.shown.Unsent {
-		from, files := key, chats.DraftFiles(key)
+		from := key
 		key = chats.New(p.shown.AgentID, path)
-		chats.SetDraft(key, strings.Trim(chats.Draft(key)+"\n\n"+chats.Draft(from), "\n"))
+		chats.SetDraft(key, chats.Draft(from))
+		chats.SetDraftFiles(key, chats.DraftFiles(from))
 		chats.SetDraft(from, "")
 		chats.SetDraftFiles(from, nil)
 		p.links.OpenChat(key)
-		p.Attach(files)
 	}
 	w.Try(func(ctx context.Context) error { return chats.SetWorkspace(ctx, key, path) })
 }

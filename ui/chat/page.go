@@ -113,7 +113,7 @@ func (p *Page) Key() string { return p.shown.Key }
 func (p *Page) Enter() {
 	conversations := p.host.Conversations
 	if p.state.Key = cmp.Or(p.state.Key, conversations.Last()); p.state.Key == "" {
-		p.state.Key = conversations.New("", "")
+		p.state.Key = conversations.Compose("", "")
 	}
 	if key := p.state.Key; key != p.shown.Key {
 		p.rememberPlace()
