@@ -27,6 +27,9 @@ var migrations embed.FS
 // ErrNewerSchema means that a later version of the app has used the database.
 var ErrNewerSchema = errors.New("this profile was last used by a newer ClawX; update ClawX to open it")
 
+// ErrDamaged means that the file is no database, or a corrupt one.
+var ErrDamaged = errors.New("the database is damaged")
+
 // Store is safe for concurrent use. A write is on disk by the time it returns.
 type Store struct {
 	db *sql.DB
@@ -52,6 +55,10 @@ func Open(file string) (*Store, error) {
 	s := &Store{db: db}
 	if err := s.transact(context.Background(), migrate); err != nil {
 		db.Close()
+		// The driver's error type exists only with cgo.
+		if text := err.Error(); strings.Contains(text, "not a database") || strings.Contains(text, "image is malformed") {
+			return nil, fmt.Errorf("%w: %s", ErrDamaged, file)
+		}
 		return nil, fmt.Errorf("opening %s: %w", file, err)
 	}
 	return s, nil

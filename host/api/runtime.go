@@ -155,3 +155,9 @@ const (
 	// CodeWorkspaceUnsafe means that a folder would give an agent the app's own files.
 	CodeWorkspaceUnsafe Code = "workspace-unsafe"
 )
+
+// Why a profile cannot be opened.
+const (
+	CodeProfileDamaged Code = "profile-damaged"
+	CodeProfileNewer   Code = "profile-newer"
+)

@@ -35,6 +35,8 @@ var causes = []struct {
 	{config.ErrDetached, api.Unsupported, api.CodeGatewayDown},
 	{config.ErrLost, api.Unsupported, api.CodeGatewayDown},
 	{config.ErrSecretLost, api.Unsupported, api.CodeSecretLost},
+	{store.ErrDamaged, api.Internal, api.CodeProfileDamaged},
+	{store.ErrNewerSchema, api.Unsupported, api.CodeProfileNewer},
 	{secrets.ErrNoStore, api.Unsupported, api.CodeSecretStoreNeeded},
 	{gateway.ErrBadURL, api.Validation, api.CodeGatewayURL},
 	{gateway.ErrInsecure, api.Validation, api.CodeGatewayInsecure},

@@ -252,3 +252,11 @@ func TestAnAttachedGatewayGetsNeitherOurProxyNorOurLog(t *testing.T) {
 		t.Errorf("the proxy %q and the log %q", s.TelegramProxy(), s.Log())
 	}
 }
+
+func TestADamagedDatabaseIsNamed(t *testing.T) {
+	file := write(t, filepath.Join(t.TempDir(), "clawx.db"), strings.Repeat("no database ", 999))
+	_, err := store.Open(file)
+	if got := Explain(err); got == nil || got.Code != api.CodeProfileDamaged || got.Detail != file {
+		t.Errorf("got %v", got)
+	}
+}
