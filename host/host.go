@@ -58,7 +58,7 @@ func (h *Host) open(options Options) error {
 	publish := h.events.publish
 	db, err := store.Open(filepath.Join(options.Home, "clawx.db"))
 	if err != nil {
-		return err
+		return runtime.Failure(err)
 	}
 	h.closers = append(h.closers, func() { db.Close() })
 
