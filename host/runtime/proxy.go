@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -68,16 +69,17 @@ func cleanProxy(field api.Field, typed *string) error {
 	return nil
 }
 
-// SetProxy implements part of api.Settings.
+// SetProxy implements part of api.Settings. Only a change in where requests go restarts the Gateway.
 func (s *Service) SetProxy(ctx context.Context, p api.Proxy) error {
 	err := cmp.Or(cleanProxy(api.FieldProxy, &p.Server), cleanProxy(api.FieldHTTPProxy, &p.HTTP), cleanProxy(api.FieldHTTPSProxy, &p.HTTPS), cleanProxy(api.FieldAllProxy, &p.All))
 	if err == nil && p.On {
 		err = form.Require(api.FieldProxy, p.Server+p.HTTP+p.HTTPS+p.All)
 	}
-	if err != nil || p == s.Proxy() {
+	if err != nil {
 		return err
 	}
-	if err := s.choose(ctx, func(chosen *settings) { chosen.Proxy = &p }); err != nil {
+	before := routeOf(s.currentSettings().Proxy)
+	if err := s.choose(ctx, func(chosen *settings) { chosen.Proxy = &p }); err != nil || reflect.DeepEqual(before, routeOf(&p)) {
 		return err
 	}
 	proxy.Use(routeOf(&p))

@@ -3,8 +3,10 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"testing"
 
+	"clawx/gateway/proxy"
 	"clawx/host/api"
 )
 
@@ -23,5 +25,25 @@ func TestEachProxyFallsBackOnTheOthers(t *testing.T) {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestTelegramFollowsTheProxyAndAnUnusedAddressRestartsNothing(t *testing.T) {
+	s := newService(t, t.TempDir())
+	defer proxy.Use(nil)
+	write(t, filepath.Join(s.StateDir(), "openclaw.json"), `{"channels":{"telegram":{"botToken":"t"}}}`)
+	for _, c := range []struct {
+		typed api.Proxy
+		want  string
+	}{{api.Proxy{On: true, Server: "p:1"}, "http://p:1"}, {api.Proxy{On: true, Server: "p:1", All: "socks5://s:2"}, "socks5://s:2"}, {api.Proxy{Server: "p:1"}, ""}} {
+		check(t, s.SetProxy(t.Context(), c.typed))
+		doc, err := s.ReadConfig(t.Context())
+		if check(t, err); doc.String("channels", "telegram", "proxy") != c.want {
+			t.Errorf("%+v gave %v", c.typed, doc["channels"])
+		}
+	}
+	s.status.Gateway.State = api.GatewayError // from which a change starts it again
+	if check(t, s.SetProxy(t.Context(), api.Proxy{Server: "q:2"})); s.run != nil || s.Proxy().Server != "http://q:2" {
+		t.Errorf("the run is %v and the proxy %+v", s.run, s.Proxy())
 	}
 }

@@ -60,7 +60,6 @@ func TestAProxyRestartsTheGatewayOnceAndCarriesTheChat(t *testing.T) {
 	})()
 	u.open("settings", "Set proxy")
 	u.Click("Set proxy")
-	u.Click("Use a proxy")
 	u.Fill("Server", address)
 	u.Screenshot("proxy")
 	u.submit("Save")

@@ -68,6 +68,7 @@ func (s *Settings) approval(mode api.Approval) fyne.CanvasObject {
 func approvalName(mode api.Approval) string { return kit.Known("approval."+string(mode), string(mode)) }
 
 func (s *Settings) editProxy(v api.Proxy) {
+	v.On = v.On || v.Server+v.All+v.HTTP+v.HTTPS == "" // whoever types a first address means to use it
 	f, optional := kit.NewForm(nil), i18n.T("common.optional")
 	f.Set(kit.Toggle(i18n.T("proxy.use"), i18n.T("proxy.restarts"), v.On, func(on bool) { v.On = on }),
 		kit.Pair(f.Field(api.FieldProxy, i18n.T("proxy.server"), "127.0.0.1:7890", &v.Server), f.Field(api.FieldAllProxy, "ALL / SOCKS", optional, &v.All)),
