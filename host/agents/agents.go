@@ -42,18 +42,35 @@ func (s *Service) List(ctx context.Context) (agents []api.AgentDetails, err erro
 		agent.Name = doc.AgentName(id)
 		agent.Model, _ = doc.Model("agents", "entries", id, "model")
 		agent.DefaultModel, _ = doc.Model("agents", "defaults", "model")
-		for _, binding := range doc.Objects("bindings") {
-			name := binding.String("match", "channel")
-			if account := binding.String("match", "accountId"); account != "" && account != "*" && account != config.DefaultAccount {
-				name += "/" + account
-			}
-			if binding.String("agentId") == id && !slices.Contains(agent.Channels, name) {
-				agent.Channels = append(agent.Channels, name)
-			}
-		}
+		agent.Channels = channelsOf(doc, id)
 		agents = append(agents, agent)
 	}
 	return agents, nil
+}
+
+// channelsOf names the accounts that an agent answers. An only agent needs no binding for that.
+func channelsOf(doc config.Doc, id string) (names []string) {
+	add := func(name, account string) {
+		if account != "" && account != "*" && account != config.DefaultAccount {
+			name += "/" + account
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, binding := range doc.Objects("bindings") {
+		if binding.String("agentId") == id {
+			add(binding.String("match", "channel"), binding.String("match", "accountId"))
+		}
+	}
+	if len(doc.AgentIDs()) == 1 {
+		for _, channel := range doc.ChannelIDs() {
+			for _, account := range doc.AccountIDs(channel) {
+				add(channel, account)
+			}
+		}
+	}
+	return names
 }
 
 // workspaceFor returns where the app puts an agent's workspace. An attached Gateway chooses itself.

@@ -42,3 +42,16 @@ func TestAnOwnModelKeepsOrCopiesFallbacks(t *testing.T) {
 		t.Error("a deleted agent came back")
 	}
 }
+
+func TestAnOnlyAgentAnswersAccountsWithNoBinding(t *testing.T) {
+	doc := config.Doc{}
+	doc.Set(true, "channels", "telegram", "accounts", "work", "enabled")
+	doc.Set("Main", "agents", "entries", "main", "name")
+	if got := channelsOf(doc, "main"); !slices.Equal(got, []string{"telegram/work"}) {
+		t.Errorf("alone, it answers %q", got)
+	}
+	doc.Set("Scout", "agents", "entries", "scout", "name")
+	if got := channelsOf(doc, "main"); got != nil {
+		t.Errorf("as one of two, it answers %q", got)
+	}
+}
