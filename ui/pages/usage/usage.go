@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +37,8 @@ type section struct {
 	page   *kit.Page
 	report *kit.Data[api.UsageReport]
 	byDay  bool
+	// counted has the last report that was shown for each period.
+	counted sync.Map
 }
 
 // New returns the section for a page, and starts loading it.
@@ -43,7 +46,7 @@ func New(page *kit.Page, services Services) fyne.CanvasObject {
 	s := &section{Services: services, page: page}
 	var period atomic.Value
 	period.Store("7d")
-	s.report = kit.Load(page, func(ctx context.Context) (api.UsageReport, error) { return s.Usage.Report(ctx, period.Load().(string)) }, s.draw)
+	s.report = kit.Load(page, func(ctx context.Context) (api.UsageReport, error) { return s.read(ctx, period.Load().(string)) }, s.draw)
 	beats := 0
 	page.Every(beat, func() {
 		if beats++; s.report.Value.Refreshing || beats%idleBeats == 0 {
@@ -56,6 +59,21 @@ func New(page *kit.Page, services Services) fyne.CanvasObject {
 			s.report.Reload()
 		})
 	return w.Column(20, w.Row(8, w.Grow(kit.Section(i18n.T("usage.title"))), periods), s.report)
+}
+
+// read keeps to the last figures while the Gateway counts again from nothing, as it does after a change of the models.
+func (s *section) read(ctx context.Context, period string) (api.UsageReport, error) {
+	report, err := s.Usage.Report(ctx, period)
+	if err != nil {
+		return report, err
+	}
+	known, _ := s.counted.Load(period)
+	if last, _ := known.(api.UsageReport); report.Refreshing && report.Total.Total < last.Total.Total {
+		report = last
+		report.Refreshing = true
+	}
+	s.counted.Store(period, report)
+	return report, nil
 }
 
 func (s *section) draw(report api.UsageReport) (parts kit.Objects) {
