@@ -16,9 +16,9 @@ var kinds = []api.ScheduleKind{api.Hourly, api.Daily, api.Weekdays, api.Weekly, 
 
 func weekday(day time.Weekday) string { return i18n.T("tasks.day." + strconv.Itoa(int(day))) }
 
-// dayAndTime writes a moment in the local zone, with its weekday.
+// dayAndTime writes a moment in the local zone, with its weekday at the @ of the layout.
 func dayAndTime(t time.Time) string {
-	return weekday(t.Local().Weekday()) + ", " + t.Local().Format(i18n.T("tasks.layout"))
+	return strings.Replace(t.Local().Format(i18n.T("tasks.layout")), "@", weekday(t.Local().Weekday()), 1)
 }
 
 // describe puts a schedule in words, with its zone unless that is the local one.
