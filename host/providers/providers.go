@@ -140,6 +140,8 @@ func (s *Service) account(doc config.Doc, id string, known facts) api.Account {
 		} else {
 			account.HasKey = vault.Loading()
 		}
+	} else if !account.SignedIn && (account.KeyOnGateway || written.Get("apiKey") != nil) {
+		account.MaskedKey = secrets.Mask("") // the Gateway does not tell even its ends
 	}
 	return account
 }

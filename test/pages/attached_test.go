@@ -41,7 +41,13 @@ func TestAnAttachedGatewayIsNotTakenForOurOwn(t *testing.T) {
 	u.Click("Start chatting")
 	u.See("Full access")
 
-	u.open("settings", "Developer mode")
+	u.open("models", "lab")
+	u.Click("lab")
+	u.See("keeps this key, unencrypted")
+	u.Fill("•••• (leave blank to keep it)", "")
+	u.Press(fyne.KeyEscape)
+
+	u.open("settings", "Developer mode", "[OpenClaw Documentation]")
 	u.Click("Developer mode")
 	u.Click("Image generation")
 	u.Click("Set endpoint")

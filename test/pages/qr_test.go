@@ -10,11 +10,12 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
-// qrPlugin stands in for WeChat's plugin. Its first code runs out, and its second is scanned once
-// the file "scanned" is there.
+// qrPlugin stands in for WeChat's plugin. Its first code runs out, its second is scanned once
+// the file "scanned" is there, and no later one is.
 const qrPlugin = `import { existsSync, writeFileSync } from "node:fs";
 const file = (name) => %q + "/" + name, id = "openclaw-weixin";
 let codes = 0;
@@ -25,6 +26,7 @@ export default { id, register(api) { api.registerChannel({ plugin: {
 	gateway: {
 		async loginWithQrStart() { return { message: "Scan", sessionKey: "s" + ++codes, qrDataUrl: "data:image/png;base64,%s" }; },
 		async loginWithQrWait({ sessionKey }) {
+			if (sessionKey > "s2") await new Promise(() => {});
 			if (sessionKey !== "s2") return { connected: false, message: "Expired" };
 			writeFileSync(file("renewed"), "");
 			while (!existsSync(file("scanned"))) await new Promise((go) => setTimeout(go, 50));
@@ -33,7 +35,7 @@ export default { id, register(api) { api.registerChannel({ plugin: {
 	},
 } }); } };`
 
-func TestAQRCodeIsRenewedUntilItIsScanned(t *testing.T) {
+func TestAQRLoginIsRenewedUntilItIsScannedOrCancelled(t *testing.T) {
 	var code bytes.Buffer
 	check(t, png.Encode(&code, image.NewGray(image.Rect(0, 0, 21, 21))))
 	dir := t.TempDir()
@@ -58,4 +60,20 @@ func TestAQRCodeIsRenewedUntilItIsScanned(t *testing.T) {
 	u.Screenshot("qr")
 	check(t, os.WriteFile(filepath.Join(dir, "scanned"), nil, 0o600))
 	u.See("Weixin", "default", "Connected")
+
+	u.Click("Add account")
+	u.Fill("Account ID", "work")
+	u.ClickFirst("Save")
+	u.See("Scan this code")
+	accounts := func() string {
+		return fmt.Sprint(u.config().AccountIDs("openclaw-weixin"), u.config().List("bindings"))
+	}
+	if !strings.Contains(accounts(), "work") {
+		t.Fatalf("during the login there are %s", accounts())
+	}
+	u.Click("Cancel")
+	u.patiently("the end of the new account", func() bool { return !strings.Contains(accounts(), "work") })
+	if !strings.Contains(accounts(), "[default]") {
+		t.Errorf("after cancelling there are %s", accounts())
+	}
 }

@@ -89,6 +89,7 @@ func (d *developerSection) editRaw(was string) {
 		Title: i18n.T("developer.raw"), Values: field.Text,
 		Save: func(ctx context.Context, now string) error { return d.page.host.Settings.SaveRawConfig(ctx, was, now) },
 	}.Show(f)
+	field.Editor.Press(fyne.KeyHome, fyne.KeyModifierControl)
 	field.Focus()
 }
 

@@ -16,7 +16,7 @@ import (
 func NewImages(runtime api.Runtime, images api.Images, chats api.Chats, secrets api.Secrets) Page {
 	page := kit.NewPage(runtime, i18n.T("images.title"), i18n.T("images.hint"), i18n.T("images.away"))
 	page.Add(kit.Load(page, images.Get, func(saved api.ImageForm) kit.Objects {
-		edit := func() { editImages(images, secrets, saved, runtime.Status().Gateway.Attached) }
+		edit := func() { editImages(runtime, images, secrets, saved) }
 		if saved.BaseURL == "" {
 			return kit.Objects{kit.Empty("image", i18n.T("images.none"), i18n.T("images.noneHint"), w.ButtonWithIcon(i18n.T("images.set"), "plus", w.Primary, edit))}
 		}
@@ -47,7 +47,7 @@ func NewImages(runtime api.Runtime, images api.Images, chats api.Chats, secrets 
 	return page
 }
 
-func editImages(images api.Images, secrets api.Secrets, v api.ImageForm, attached bool) {
+func editImages(runtime api.Runtime, images api.Images, secrets api.Secrets, v api.ImageForm) {
 	f, keep := kit.NewForm(secrets), ""
 	if v.BaseURL != "" {
 		keep = i18n.T("common.keepSecret", "••••••••")
@@ -55,9 +55,6 @@ func editImages(images api.Images, secrets api.Secrets, v api.ImageForm, attache
 	f.Set(f.Field(api.FieldBaseURL, i18n.T("provider.baseURL"), "https://api.example.com/v1", &v.BaseURL), f.Field(api.FieldKey, i18n.T("provider.key"), keep, &v.Key),
 		kit.Pair(f.Field(api.FieldModel, i18n.T("provider.model"), "gpt-image-2", &v.Model), f.Field(api.FieldTimeout, i18n.T("images.timeout"), "180", &v.TimeoutSeconds)),
 		kit.Toggle(i18n.T("images.private"), i18n.T("images.privateHint"), v.Private, func(on bool) { v.Private = on }))
-	f.Fields[api.FieldKey].MakeSecret()
-	if attached {
-		f.Fields[api.FieldKey].SetNote(i18n.T("providers.key-on-gateway"))
-	}
+	makeKeyField(f.Fields[api.FieldKey], runtime)
 	kit.Edit[api.ImageForm]{Title: i18n.T("images.title"), Values: func() api.ImageForm { return v }, Save: images.Save}.Show(f)
 }

@@ -124,9 +124,6 @@ func (m *models) lists(form *providerForm, account api.Account) fyne.CanvasObjec
 	if len(items) > 0 {
 		fallbacks.AddLink(i18n.T("provider.addAccount"), func() { w.ShowMenu(items, 300, w.BelowEnd(fallbacks)) })
 	}
-	if account.KeyOnGateway {
-		fallbacks.SetNote(i18n.T("providers.key-on-gateway"))
-	}
 	if account.SignedIn || findPreset(m.host.Providers, account.PresetID).BuiltIn {
 		return fallbacks
 	}

@@ -190,7 +190,7 @@ func (f *providerForm) keyField(preset api.Preset) *w.Field {
 		placeholder = i18n.T("provider.keyOptional")
 	}
 	field := f.Field(api.FieldKey, i18n.T("provider.key"), placeholder, &v.Key)
-	field.MakeSecret()
+	makeKeyField(field, f.host.Runtime)
 	if preset.KeyURL != "" {
 		field.AddLink(i18n.T("provider.getKey"), func() {
 			w.Try(func(ctx context.Context) error { return f.host.Desktop.OpenURL(ctx, preset.KeyURL) })
@@ -239,4 +239,11 @@ func (f *providerForm) save(done func(api.Account)) {
 			}
 			done(account)
 		})
+}
+
+// makeKeyField hides what is typed, and says so beforehand where the key will not be encrypted.
+func makeKeyField(field *w.Field, runtime api.Runtime) {
+	if field.MakeSecret(); runtime.Status().Gateway.Attached {
+		field.SetNote(i18n.T("providers.key-on-gateway"))
+	}
 }
