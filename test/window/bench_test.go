@@ -156,3 +156,41 @@ func BenchmarkHeavyUse(b *testing.B) {
 	b.ReportMetric(memory("Pss", status.PID, status.Bridge.PID), "PSS-MB")
 	b.ReportMetric(0, "ns/op")
 }
+
+// BenchmarkCommands times the command line from exec to exit, with a model that answers at once.
+func BenchmarkCommands(b *testing.B) {
+	d := newDesk(b)
+	model, _ := d.attach(b, []harness.Session{harness.LongSession("agent:main:long", 1000)})
+	manual, err := harness.Manual()
+	d.check(err)
+	var prose strings.Builder
+	for _, page := range manual[:100] {
+		prose.WriteString(page.Source)
+	}
+	text := strings.ToValidUTF8(prose.String()[:200_000], "")
+	model.On("recite", harness.Say(text))
+	d.launch()
+	d.awaitGateway()
+	d.clawx("ask", "The first turn is slow.")
+	for _, c := range []struct{ name, stdin, args string }{
+		{"status", "", "status"},
+		{"open", "", "open long"},
+		{"ask", "", "ask hello"},
+		{"ask in 1,000 turns", "", "ask --chat long hello"},
+		{"ask with 200 KB", text, "ask -"},
+		{"ask for 200 KB", "", "ask recite"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var samples []time.Duration
+			for range 5 {
+				began := time.Now()
+				if r := d.execute(c.stdin, d.program, strings.Fields(c.args)...); r.code != 0 {
+					b.Fatal(r.stderr)
+				}
+				samples = append(samples, time.Since(began))
+				time.Sleep(time.Second)
+			}
+			report(b, samples)
+		})
+	}
+}
