@@ -236,9 +236,6 @@ func TestPlansQuestionsAndCommands(t *testing.T) {
 	if result := requests[len(requests)-1].ToolResult; !strings.Contains(result, "size: Large") || !strings.Contains(result, "colour: 藍色") {
 		t.Errorf("the model was told %s", result)
 	}
-	if told := published(a, func(e api.PermissionRequested) bool { return e.Key == key }); len(told) != 1 {
-		t.Errorf("one question was announced %d times", len(told))
-	}
 	a.replays(key, turn)
 
 	a.until("the commands", func() bool {
@@ -275,6 +272,9 @@ func TestAQuestionTakesSeveralAnswers(t *testing.T) {
 	requests := scripted.Requests("Order a pizza")
 	if result := requests[len(requests)-1].ToolResult; !strings.Contains(result, "Ham, Leek") {
 		t.Errorf("the model was told %s", result)
+	}
+	if told := published(a, func(e api.PermissionRequested) bool { return e.Key == key }); len(told) != 1 {
+		t.Errorf("one question was announced %d times", len(told))
 	}
 }
 
