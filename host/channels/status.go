@@ -26,12 +26,33 @@ const (
 // report is an account in the answer to channels.status.
 type report struct {
 	AccountID, LastError          string
-	Connected, Linked, Running    bool
+	Lifecycle                     string
+	Connected                     *bool
+	Linked, Running               bool
 	LastInboundAt, LastOutboundAt int64
 	Probe                         *struct {
 		OK    bool
 		Error string
 	}
+}
+
+// state sums a report up. A channel that cannot reach its service is running too, so that counts
+// only where the channel does not say that it is still trying.
+func (r report) state(unhealthy, justSaved bool) string {
+	said := r.Connected != nil
+	switch {
+	case r.LastError != "":
+		return "error"
+	case unhealthy:
+		return "degraded"
+	case r.Running && said && !*r.Connected && (r.Lifecycle == "starting" || r.Lifecycle == "recovering"):
+		return "connecting"
+	case said && *r.Connected || r.Linked || r.Running || time.Since(time.UnixMilli(max(r.LastInboundAt, r.LastOutboundAt))) < recentTraffic:
+		return "connected"
+	case justSaved:
+		return "connecting"
+	}
+	return "disconnected"
 }
 
 func (s *Service) reports(ctx context.Context, query accountCall) (map[string][]report, error) {
@@ -53,17 +74,9 @@ func (s *Service) Status(ctx context.Context) (api.ChannelStatus, error) {
 	})
 	for channel, accounts := range reports {
 		for _, r := range accounts {
-			account, state := api.Sender{Channel: channel, AccountID: r.AccountID}, "disconnected"
-			switch saved, justSaved := s.savedAt.Load(account); {
-			case r.LastError != "":
-				state = "error"
-			case unhealthy:
-				state = "degraded"
-			case r.Connected || r.Linked || r.Running || time.Since(time.UnixMilli(max(r.LastInboundAt, r.LastOutboundAt))) < recentTraffic:
-				state = "connected"
-			case justSaved && time.Since(saved.(time.Time)) < settling:
-				state = "connecting"
-			}
+			account := api.Sender{Channel: channel, AccountID: r.AccountID}
+			saved, known := s.savedAt.Load(account)
+			state := r.state(unhealthy, known && time.Since(saved.(time.Time)) < settling)
 			status.Accounts[account] = api.AccountStatus{State: state, Error: logging.Redact(r.LastError)}
 		}
 	}
