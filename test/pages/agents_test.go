@@ -42,6 +42,8 @@ func (u *user) addAgent(t *testing.T) {
 	u.See(researcher, "mock/"+harness.OtherModelID)
 	u.Screenshot("agents")
 
+	_, err := u.Host.Usage.Report(t.Context(), "30d") // an answer that the Gateway would now repeat
+	check(t, err)
 	u.Shortcut(fyne.KeyN)
 	u.Fill("Message", "@")
 	u.Click(researcher)

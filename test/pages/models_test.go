@@ -25,8 +25,11 @@ func (u *user) usage(t *testing.T) {
 	u.Scroll(fyne.KeyEnd)
 	u.See("Export CSV", harness.OtherModelID, researcher)
 	u.Screenshot("usage")
-	report, err := u.Host.Usage.Report(t.Context(), "all")
-	if check(t, err); len(report.ByDay) == 0 || report.ByDay[len(report.ByDay)-1].Total+report.ByDay[0].Total < report.Total.Total {
+	report, err := u.Host.Usage.Report(t.Context(), "30d")
+	if check(t, err); report.Total.Total != harness.InputTokens+harness.OutputTokens {
+		t.Errorf("the total lags: %+v", report.Total)
+	}
+	if len(report.ByDay) == 0 || report.ByDay[len(report.ByDay)-1].Total+report.ByDay[0].Total < report.Total.Total {
 		t.Errorf("the days are %+v", report.ByDay)
 	}
 }
