@@ -78,7 +78,9 @@ func timeActions(b *testing.B, chats int) {
 		key := fmt.Sprint("agent:main:old", 1-i)
 		timed(fmt.Sprintf("open a chat of %d turns", turns), func() {
 			u.open(key)
-			u.WaitFor("its turns", func() bool { return len(u.Host.Conversations.Get(key).Timeline.Turns) == turns && u.Shows("[Retry this reply]") })
+			u.WaitFor("its turns", func() bool {
+				return len(u.Host.Conversations.Get(key).Timeline.Turns) == turns && u.Shows("[Retry this reply]")
+			})
 		})
 	}
 	u.Click("Export this chat")
