@@ -96,9 +96,10 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-// unseenHan returns characters that no earlier round had, to fill any cache of glyphs.
+// unseenHan returns characters that the last rounds did not have. They fill the caches of glyphs
+// within the first quarter, and keep them turning over.
 func unseenHan(round int) string {
-	text := make([]rune, 200)
+	text := make([]rune, 1000)
 	for i := range text {
 		text[i] = 0x4E00 + rune((round*len(text)+i)%20_000)
 	}

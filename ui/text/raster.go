@@ -23,7 +23,7 @@ type spriteKey struct {
 }
 
 var (
-	sprites      = Cache[spriteKey, sprite]{Limit: 4 << 20}
+	sprites      = Cache[spriteKey, sprite]{Limit: 2 << 20}
 	glyphOutline Path
 )
 
