@@ -213,7 +213,7 @@ func (a *App) followInSidebar(event api.Event) {
 	case api.ChatListChanged:
 		a.sidebar.Reload()
 	case api.RuntimeChanged:
-		a.sidebar.SetRestarting(e.Status.Gateway.State == api.GatewayReconnecting)
+		a.sidebar.SetRestarting(e.Status.Gateway.State == api.GatewayReconnecting && !e.Status.Gateway.Attached)
 	}
 }
 

@@ -80,8 +80,10 @@ type Control struct {
 	OnTap func()
 	Link  string
 	Copy  func() string
-	// Hint is what OnTap would contact or do, shown like the target of a link.
+	// Hint is what OnTap would contact, shown like the target of a link.
 	Hint string
+	// Tip shows Label above the control, which has no words of its own.
+	Tip bool
 	// Paint, if set, draws the control in its first rectangle.
 	Paint func(s *text.Surface, r text.Rect, state State)
 

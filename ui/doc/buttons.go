@@ -100,7 +100,7 @@ func (b *Builder) CopyButton(label string, r text.Rect, shy bool, content func()
 
 // IconButton adds a square button that is shy, as a CopyButton can be.
 func (b *Builder) IconButton(icon theme.Icon, label string, r text.Rect, onTap func()) {
-	b.Control(Control{Label: label, Hint: label, Rects: []text.Rect{r}, Radius: 8, OnTap: onTap, Paint: paintIcon(icon, true)})
+	b.Control(Control{Label: label, Tip: true, Rects: []text.Rect{r}, Radius: 8, OnTap: onTap, Paint: paintIcon(icon, true)})
 }
 
 func paintIcon(icon theme.Icon, shy bool) func(*text.Surface, text.Rect, State) {

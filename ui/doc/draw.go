@@ -39,6 +39,7 @@ func (v *View) Draw(s *text.Surface) {
 	}
 	v.drawFocus(s)
 	v.drawLinkTarget(s)
+	v.drawTip(s)
 }
 
 func (b bar) is(other bar) bool {
@@ -134,14 +135,37 @@ func (v *View) drawLinkTarget(s *text.Surface) {
 	s.Text(p, fyne.NewPos(r.X+10, r.Y+(r.H-p.Size().Height)/2))
 }
 
-// LinkTarget returns the address that the view shows in its corner, if any.
-func (v *View) LinkTarget() string {
+func (v *View) drawTip(s *text.Surface) {
+	t := v.attended()
+	if t == nil || !t.control.Tip || len(t.rects) == 0 {
+		return
+	}
+	colors, at := theme.Colors(), t.rects[0]
+	p := text.Plain(t.control.Label, text.Style{Size: 12, Color: colors.Page}, text.Options{MaxLines: 1})
+	r := text.Rect{Y: at.Y - 30, W: p.Size().Width + 20, H: 26}
+	if r.X = max(4, min(at.X+(at.W-r.W)/2, s.Size().Width-r.W-4)); r.Y < 16 {
+		r.Y = at.Y + at.H + 4
+	}
+	s.Box(r, text.Box{Fill: colors.Text, Radius: 8})
+	s.Text(p, fyne.NewPos(r.X+10, r.Y+(r.H-p.Size().Height)/2))
+}
+
+// attended returns the control under the pointer, or else the one with the focus, or nil.
+func (v *View) attended() *target {
 	t := v.target(v.pointer.hover.target)
 	if t == nil && v.focus.shows(v.focus.target) {
 		t = v.target(v.focus.target)
 	}
 	if t == nil || t.control == nil {
-		return ""
+		return nil
 	}
-	return cmp.Or(t.control.Link, t.control.Hint)
+	return t
+}
+
+// LinkTarget returns the address that the view shows in its corner, if any.
+func (v *View) LinkTarget() string {
+	if t := v.attended(); t != nil {
+		return cmp.Or(t.control.Link, t.control.Hint)
+	}
+	return ""
 }
