@@ -56,6 +56,9 @@ func New(version, scheme string) (*Window, error) {
 		return nil, fmt.Errorf("opening the display: %w", err)
 	}
 	n := &Window{app: app.New(), baseScale: desktopScale(), zoom: 1}
+	// Fyne queues this hook while it closes that very queue, which now and then panics or hangs before
+	// the app has stored its drafts. All that it does is save Fyne's preferences, which are unused.
+	n.app.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }).SetOnStoppedHookExecuted(nil)
 	n.Window = n.app.NewWindow("ClawX")
 	n.SetMaster()
 	n.onTapped = n.toggle
