@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -174,7 +175,12 @@ func (u withFiles) media(t *testing.T) {
 	if u.Shows("[prose.txt]") || u.Shows("[gone.txt]") || u.Shows("MEDIA:") {
 		t.Errorf("the window shows:\n%s", u.Screen())
 	}
+	letMediaSettle()
 }
+
+// letMediaSettle waits as a reader would. The Gateway rewrites a reply's media just after storing
+// it, and can fail a turn that begins in that moment.
+func letMediaSettle() { time.Sleep(3 * time.Second) }
 
 func (u withFiles) images(t *testing.T) {
 	draw := func(animal string) {
@@ -189,6 +195,7 @@ func (u withFiles) images(t *testing.T) {
 	u.seeOnce("Here is your cat.", "[Save image as]")
 	u.SeeNo("Generating an image…")
 	u.AwaitReplies()
+	letMediaSettle()
 	u.Click("Copy image")
 	u.WaitFor("the copy", func() bool { return slices.Contains(u.Desktop.Calls(), "copy image/png") })
 
