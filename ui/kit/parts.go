@@ -145,9 +145,9 @@ func Logo(mark, name string, side float32) fyne.CanvasObject {
 // ShowText opens a dialog with text that can be copied, under notes.
 func ShowText(title, text string, notes ...fyne.CanvasObject) *w.Dialog {
 	c := theme.Colors()
-	view := w.NewScroll(w.Column(0, w.Wrapped(text, w.Mono(12, c.Text))).Pad(12, 10))
-	view.MaxHeight = 320
-	dialog := w.ShowDialog(title, 760, w.Column(10, notes...).Add(w.Column(0, view).Fill(c.Recessed, 12)))
+	view := w.NewScroll(w.Column(10, notes...).Add(w.Column(0, w.Wrapped(text, w.Mono(12, c.Text))).Pad(12, 10).Fill(c.Recessed, 12)))
+	view.MaxHeight = 360
+	dialog := w.ShowDialog(title, 760, view)
 	dialog.AddButton(i18n.T("edit.copy"), w.Outlined, func() { w.Copy(text) })
 	dialog.AddButton(i18n.T("common.close"), w.Primary, dialog.Close)
 	dialog.ScrollWithKeys(view)
