@@ -20,7 +20,7 @@ import (
 
 func manual(t testing.TB) []harness.Page {
 	if testing.Short() {
-		t.Skip("needs the installed runtime")
+		t.Skip("-short leaves out what installs the runtime")
 	}
 	pages, err := harness.Manual()
 	if err != nil {
